@@ -1,0 +1,187 @@
+import { Field } from '../kube/field';
+import type { Value } from '../kube/value';
+import {
+  Unreadable,
+  allowOnly,
+  attempt,
+  flag,
+  list,
+  mapOf,
+  quantity,
+  readExpressions,
+  readNodeSelector,
+  readTaint,
+  requiredText,
+  text,
+} from './inventoryFields';
+import type {
+  AllocatedClaim,
+  ClusterNode,
+  DeviceClass,
+  GateIsOn,
+  Inventory,
+  Origin,
+  Slice,
+  TaintRule,
+} from './inventoryModel';
+import { SliceReader } from './inventorySlice';
+
+export const ALL_GATES_ON: GateIsOn = () => true;
+
+export const RESOURCE_VERSIONS = ['resource.k8s.io/v1', 'resource.k8s.io/v1beta2', 'resource.k8s.io/v1beta1'];
+
+/** The kinds that an inventory is made of, with the versions in which 1.36 serves them. */
+export const INVENTORY_KINDS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['ResourceSlice', RESOURCE_VERSIONS],
+  ['DeviceClass', RESOURCE_VERSIONS],
+  ['ResourceClaim', RESOURCE_VERSIONS],
+  ['DeviceTaintRule', ['resource.k8s.io/v1beta2', 'resource.k8s.io/v1alpha3']],
+  ['Node', ['v1']],
+]);
+
+export function requireVersion(object: Field, served: readonly string[]): void {
+  const apiVersion = object.get('apiVersion');
+  if (!served.includes(text(apiVersion))) throw new Unreadable(apiVersion, 'is not served by Kubernetes 1.36');
+}
+
+function nameOf(object: Field): string {
+  return object.at('metadata', 'name').string ?? '';
+}
+
+function classOf(object: Field, origin: Origin, gateIsOn: GateIsOn): DeviceClass {
+  requireVersion(object, RESOURCE_VERSIONS);
+  const spec = object.get('spec');
+  allowOnly(spec, ['selectors', 'config', 'extendedResourceName']);
+  return {
+    origin,
+    name: requiredText(object.at('metadata', 'name')),
+    selectors: readExpressions(spec.get('selectors')),
+    extendedResourceName: gateIsOn('DRAExtendedResource') ? spec.get('extendedResourceName').string : undefined,
+    created: object.at('metadata', 'creationTimestamp').string,
+  };
+}
+
+function taintRuleOf(object: Field, origin: Origin): TaintRule {
+  const selector = object.at('spec', 'deviceSelector');
+  allowOnly(selector, ['driver', 'pool', 'device']);
+  const part = (key: string): string | undefined => (selector.get(key).isUnset ? undefined : text(selector.get(key)));
+  return {
+    origin,
+    name: nameOf(object),
+    selector: selector.isUnset ? undefined : { driver: part('driver'), pool: part('pool'), device: part('device') },
+    taint: readTaint(object.at('spec', 'taint')),
+  };
+}
+
+function allocationOf(object: Field, origin: Origin): AllocatedClaim {
+  const allocation = object.at('status', 'allocation');
+  const nodeSelector = allocation.get('nodeSelector');
+  return {
+    origin,
+    namespace: object.at('metadata', 'namespace').string,
+    name: nameOf(object),
+    nodeSelector: nodeSelector.isUnset ? undefined : readNodeSelector(nodeSelector),
+    devices: list(allocation.at('devices', 'results')).map((result) => ({
+      request: text(result.get('request')),
+      driver: requiredText(result.get('driver')),
+      pool: requiredText(result.get('pool')),
+      device: requiredText(result.get('device')),
+      adminAccess: flag(result.get('adminAccess')),
+      isShare: !result.get('shareID').isUnset,
+      consumedCapacity: mapOf(result.get('consumedCapacity'), quantity),
+    })),
+  };
+}
+
+function nodeOf(object: Field, origin: Origin): ClusterNode {
+  const metadata = object.get('metadata');
+  return { origin, name: requiredText(metadata.get('name')), labels: mapOf(metadata.get('labels'), text) };
+}
+
+/** A DeviceClass from outside any inventory; `undefined` if it is templated or malformed. */
+export function readDeviceClass(value: Value, origin: Origin, gateIsOn = ALL_GATES_ON): DeviceClass | undefined {
+  const read = attempt(() => classOf(new Field(value), origin, gateIsOn));
+  return read instanceof Unreadable ? undefined : read;
+}
+
+/** Why a ResourceSlice cannot be part of an inventory; `undefined` if it can. */
+export function sliceProblem(value: Value, gateIsOn = ALL_GATES_ON): string | undefined {
+  const read = attempt(() => {
+    requireVersion(new Field(value), RESOURCE_VERSIONS);
+    return new SliceReader(gateIsOn).read(new Field(value), undefined);
+  });
+  return read instanceof Unreadable ? read.reason : undefined;
+}
+
+/** Takes one object at a time and keeps none, so that a large dump can be loaded in slices of work. */
+export class InventoryBuilder {
+  // A cluster holds one object of a name, so a later one replaces an earlier one. Those with no name all count.
+  private readonly slices = new Map<string | Slice, Slice>();
+  private readonly taintRules = new Map<string | TaintRule, TaintRule>();
+  private readonly claims = new Map<string | AllocatedClaim, AllocatedClaim>();
+  private readonly classes = new Map<string, DeviceClass>();
+  private readonly nodes = new Map<string, ClusterNode>();
+  private readonly skipped: Inventory['skipped'][number][] = [];
+  private readonly sliceReader: SliceReader;
+
+  constructor(private readonly gateIsOn = ALL_GATES_ON) {
+    this.sliceReader = new SliceReader(gateIsOn);
+  }
+
+  /** Ignores objects of other kinds, and claims that are not allocated. */
+  add(value: Value, origin: Origin): void {
+    const object = new Field(value);
+    const kind = object.get('kind').string ?? '';
+    const served = INVENTORY_KINDS.get(kind);
+    const apiVersion = object.get('apiVersion').string ?? '';
+    if (!served || !(kind === 'Node' ? apiVersion === 'v1' : apiVersion.startsWith('resource.k8s.io/'))) return;
+    if (kind === 'ResourceClaim' && !object.at('status', 'allocation').isSet) return;
+    const outcome = attempt(() => {
+      requireVersion(object, served);
+      this.store(kind, object, origin);
+    });
+    if (outcome instanceof Unreadable) this.skipped.push({ origin, kind, reason: outcome.reason });
+  }
+
+  build(): Inventory {
+    const slices = [...this.slices.values()];
+    return {
+      slices,
+      devices: slices.flatMap((slice) => slice.devices),
+      drivers: new Set(slices.map((slice) => slice.driver)),
+      classes: new Map(this.classes),
+      taintRules: [...this.taintRules.values()],
+      allocatedClaims: [...this.claims.values()],
+      nodes: [...this.nodes.values()],
+      skipped: [...this.skipped],
+    };
+  }
+
+  private store(kind: string, object: Field, origin: Origin): void {
+    if (kind === 'ResourceSlice') {
+      const slice = this.sliceReader.read(object, origin);
+      this.slices.set(slice.name || slice, slice);
+    } else if (kind === 'DeviceClass') {
+      const deviceClass = classOf(object, origin, this.gateIsOn);
+      this.classes.set(deviceClass.name, deviceClass);
+    } else if (kind === 'ResourceClaim') {
+      const claim = allocationOf(object, origin);
+      this.claims.set(claim.name ? `${claim.namespace}/${claim.name}` : claim, claim);
+    } else if (kind === 'Node') {
+      const node = nodeOf(object, origin);
+      this.nodes.set(node.name, node);
+    } else if (this.gateIsOn('DRADeviceTaints') && this.gateIsOn('DRADeviceTaintRules')) {
+      const rule = taintRuleOf(object, origin);
+      this.taintRules.set(rule.name || rule, rule);
+    }
+  }
+}
+
+export function buildInventory(
+  objects: Iterable<{ readonly value: Value; readonly origin?: Origin }>,
+  gateIsOn = ALL_GATES_ON,
+): Inventory {
+  const builder = new InventoryBuilder(gateIsOn);
+  for (const { value, origin } of objects) builder.add(value, origin);
+  return builder.build();
+}

@@ -1,0 +1,150 @@
+import type { Quantity } from '../kube/quantity';
+
+/** Whatever the caller needs to find an object again, such as its file and path. It is passed through untouched. */
+export type Origin = unknown;
+
+/** Whether a feature gate is on. The API server drops the fields of one that is off. */
+export type GateIsOn = (gate: string) => boolean;
+
+/** Equal attributes of one inventory are the same object. A version is held as it was written. */
+export type Attribute = { readonly isList: boolean } & (
+  | { readonly type: 'int'; readonly values: readonly bigint[] }
+  | { readonly type: 'bool'; readonly values: readonly boolean[] }
+  | { readonly type: 'string' | 'version'; readonly values: readonly string[] }
+);
+
+export interface RequestPolicy {
+  readonly default?: Quantity;
+  readonly validValues: readonly Quantity[];
+  readonly validRange?: { readonly min: Quantity; readonly max?: Quantity; readonly step?: Quantity };
+}
+
+/** Equal capacities of one inventory are the same object. */
+export interface Capacity {
+  /** As the slice spells it, with or without a domain. A request for capacity must spell it the same way. */
+  readonly key: string;
+  readonly value: Quantity;
+  readonly policy?: RequestPolicy;
+}
+
+export interface Taint {
+  readonly key: string;
+  readonly value: string;
+  readonly effect: string;
+}
+
+export interface NodeRequirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values: readonly string[];
+}
+
+/** A node must meet every requirement of one of the terms. */
+export type NodeSelector = readonly {
+  readonly labels: readonly NodeRequirement[];
+  readonly fields: readonly NodeRequirement[];
+}[];
+
+/** The nodes from which a device can be used. */
+export type Reach =
+  | { readonly kind: 'node'; readonly name: string }
+  | { readonly kind: 'selector'; readonly selector: NodeSelector }
+  | { readonly kind: 'all' };
+
+export interface CounterAmount {
+  readonly set: string;
+  readonly counter: string;
+  readonly amount: Quantity;
+}
+
+export interface Device {
+  readonly driver: string;
+  readonly pool: string;
+  readonly name: string;
+  readonly slice: Slice;
+  /** Its position in the slice's `spec.devices`. */
+  readonly index: number;
+  /** By `domain/name`: a name without a domain gets the driver's. */
+  readonly attributes: ReadonlyMap<string, Attribute>;
+  /** By `domain/name`, likewise. */
+  readonly capacity: ReadonlyMap<string, Capacity>;
+  readonly allowMultipleAllocations: boolean;
+  readonly consumes: readonly CounterAmount[];
+  /** Those in the slice. DeviceTaintRules may add more. */
+  readonly taints: readonly Taint[];
+  readonly reach: Reach;
+  readonly bindsToNode: boolean;
+  readonly bindingConditions: readonly string[];
+}
+
+export interface Slice {
+  readonly origin: Origin;
+  readonly name: string;
+  readonly driver: string;
+  readonly pool: string;
+  readonly generation: bigint;
+  readonly sliceCount: number;
+  /** Absent when each device has its own. */
+  readonly reach?: Reach;
+  readonly devices: readonly Device[];
+  readonly counterSets: readonly { readonly name: string; readonly counters: ReadonlyMap<string, Quantity> }[];
+}
+
+export interface DeviceClass {
+  readonly origin: Origin;
+  readonly name: string;
+  /** CEL expressions, in the order of `spec.selectors`. */
+  readonly selectors: readonly string[];
+  readonly extendedResourceName?: string;
+  /** `metadata.creationTimestamp`, which decides between classes that name one extended resource. */
+  readonly created?: string;
+}
+
+export interface TaintRule {
+  readonly origin: Origin;
+  readonly name: string;
+  /** A part that is left out matches anything; a rule with no selector at all matches nothing. */
+  readonly selector?: { readonly driver?: string; readonly pool?: string; readonly device?: string };
+  readonly taint: Taint;
+}
+
+export interface AllocatedDevice {
+  readonly request: string;
+  readonly driver: string;
+  readonly pool: string;
+  readonly device: string;
+  readonly adminAccess: boolean;
+  /** Has a `shareID`, so it holds `consumedCapacity` and not the whole device. */
+  readonly isShare: boolean;
+  readonly consumedCapacity: ReadonlyMap<string, Quantity>;
+}
+
+export interface AllocatedClaim {
+  readonly origin: Origin;
+  readonly namespace?: string;
+  readonly name: string;
+  readonly devices: readonly AllocatedDevice[];
+  readonly nodeSelector?: NodeSelector;
+}
+
+export interface ClusterNode {
+  readonly origin: Origin;
+  readonly name: string;
+  readonly labels: ReadonlyMap<string, string>;
+}
+
+/** What a cluster has. It never changes, so what is worked out from it may be cached by its identity. */
+export interface Inventory {
+  /** The usable ones, old generations included. */
+  readonly slices: readonly Slice[];
+  /** Those of all the slices, in the order given. */
+  readonly devices: readonly Device[];
+  readonly drivers: ReadonlySet<string>;
+  readonly classes: ReadonlyMap<string, DeviceClass>;
+  readonly taintRules: readonly TaintRule[];
+  readonly allocatedClaims: readonly AllocatedClaim[];
+  /** Node objects only; slices may name more nodes. */
+  readonly nodes: readonly ClusterNode[];
+  /** Objects of the right kinds that could not be used. */
+  readonly skipped: readonly { readonly origin: Origin; readonly kind: string; readonly reason: string }[];
+}
