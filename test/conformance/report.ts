@@ -1,0 +1,37 @@
+// npm run conformance -- [TOPIC...] [--seed N] [--count N]
+import { parseArgs } from 'node:util';
+import { withReferee } from '../referee/client';
+import { loadSuites, type Report } from './suite';
+
+function markdownTable(rows: Report['rows']): string {
+  const headings = [...new Set(rows.flatMap(Object.keys))];
+  const cells = rows.map((row) => headings.map((heading) => String(row[heading] ?? '')));
+  const widths = headings.map((heading, i) => Math.max(3, heading.length, ...cells.map((row) => row[i]?.length ?? 0)));
+  return [headings, widths.map((width) => '-'.repeat(width)), ...cells]
+    .map((row) => `| ${row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join(' | ')} |`)
+    .join('\n');
+}
+
+function wholeNumber(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^\d+$/.test(text)) throw new Error(`--${flag} takes a whole number, not "${text}".`);
+  return Number(text);
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = parseArgs({
+    options: { seed: { type: 'string' }, count: { type: 'string' } },
+    allowPositionals: true,
+  });
+  const options = { seed: wholeNumber('seed', values.seed), count: wholeNumber('count', values.count) };
+  for (const [topic, suite] of await loadSuites(positionals)) {
+    const { rows, notes = [], passed } = await withReferee((referee) => suite.report(referee, options));
+    console.log([`## ${topic}: ${passed ? 'passed' : 'FAILED'}`, '', markdownTable(rows), '', ...notes, ''].join('\n'));
+    if (!passed) process.exitCode = 1;
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 2;
+});
