@@ -1,0 +1,105 @@
+/** The two maps of a device that a selector can read. */
+export type NameKind = 'attributes' | 'capacity';
+
+export const ATTRIBUTE_TYPES = ['string', 'int', 'bool', 'version', 'strings', 'ints', 'bools', 'versions'] as const;
+export type NameType = (typeof ATTRIBUTE_TYPES)[number] | 'quantity';
+
+export type Scalar = string | number | boolean;
+export type Presence = 'always' | 'sometimes' | 'never';
+
+export interface QualifiedName {
+  readonly domain: string;
+  readonly name: string;
+}
+
+/** An attribute or capacity. In `name`, `<N>` stands for any number. */
+export interface NameSchema extends QualifiedName {
+  /** As the driver's slices spell it: with or without the domain. */
+  readonly key: string;
+  /** Each type that it can have; empty if not known. */
+  readonly types: readonly NameType[];
+  readonly description?: string;
+  /** The only values that it can have. */
+  readonly values?: readonly Scalar[];
+  readonly examples: readonly Scalar[];
+  /** For all devices, or by device type, where a type that is left out never has it. */
+  readonly presence: Presence | ReadonlyMap<string, Presence>;
+  readonly since?: string;
+  readonly deprecated?: { readonly since?: string; readonly use?: string };
+  readonly removed?: { readonly after?: string; readonly use?: string };
+}
+
+export interface DeviceType {
+  readonly name: string;
+  readonly description?: string;
+  /** The attribute values that tell a device of this type, by key. */
+  readonly when: ReadonlyMap<string, Scalar>;
+}
+
+export interface DriverClass {
+  readonly name: string;
+  readonly driver: string;
+  readonly description?: string;
+  readonly selectors: readonly string[];
+  readonly extendedResourceName?: string;
+}
+
+export const PARAMETER_TYPES = ['object', 'list', 'map', 'string', 'int', 'bool', 'quantity', 'any'] as const;
+
+export interface ParameterSchema {
+  readonly type: (typeof PARAMETER_TYPES)[number];
+  readonly description?: string;
+  readonly values?: readonly Scalar[];
+  /** Of an object; without it any field is allowed. */
+  readonly fields?: ReadonlyMap<string, ParameterSchema>;
+  /** Of a list or map. */
+  readonly items?: ParameterSchema;
+}
+
+/** One form of a driver's `opaque.parameters`. */
+export interface ParametersKind extends ParameterSchema {
+  readonly apiVersion?: string;
+  readonly kind?: string;
+}
+
+export interface DriverSchema {
+  /** The driver, or the domain if `shared`. */
+  readonly name: string;
+  /** Defines names that any driver may publish, and has no devices of its own. */
+  readonly shared: boolean;
+  readonly origin: 'user' | 'bundled' | 'inferred';
+  readonly description?: string;
+  /** Devices may have names that are not listed. */
+  readonly open: boolean;
+  readonly deviceTypes: readonly DeviceType[];
+  readonly attributes: readonly NameSchema[];
+  readonly capacity: readonly NameSchema[];
+  readonly deviceClasses: readonly DriverClass[];
+  readonly parameters: readonly ParametersKind[];
+}
+
+export const NUMBER_PLACEHOLDER = '<N>';
+
+/** A key without a domain belongs to the driver's. */
+export function qualify(key: string, driver: string): QualifiedName {
+  const slash = key.indexOf('/');
+  return slash < 0 ? { domain: driver, name: key } : { domain: key.slice(0, slash), name: key.slice(slash + 1) };
+}
+
+function inFamily(family: string, name: string): boolean {
+  const [before = '', after] = family.split(NUMBER_PLACEHOLDER);
+  if (after === undefined || !name.startsWith(before) || !name.endsWith(after)) return false;
+  return /^\d+$/.test(name.slice(before.length, name.length - after.length));
+}
+
+export function findName(schema: DriverSchema, kind: NameKind, wanted: QualifiedName): NameSchema | undefined {
+  const names = schema[kind].filter(({ domain }) => domain === wanted.domain);
+  return names.find(({ name }) => name === wanted.name) ?? names.find(({ name }) => inFamily(name, wanted.name));
+}
+
+/** Whether devices of a type, or of any type if none is given, have the name. */
+export function presenceOn({ presence, removed }: NameSchema, deviceType?: DeviceType): Presence {
+  if (removed) return 'never';
+  if (typeof presence === 'string') return presence;
+  return deviceType ? (presence.get(deviceType.name) ?? 'never') : 'sometimes';
+}

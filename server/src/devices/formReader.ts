@@ -1,0 +1,63 @@
+import type { Field } from '../kube/field';
+import { nearest } from '../kube/nearest';
+import { formatPath, isMap, type Path } from '../kube/value';
+import type { Scalar } from './driverSchema';
+
+export interface FormProblem {
+  readonly path: Path;
+  readonly message: string;
+}
+
+/** Reads typed values out of a hand-written file, and notes each one that has the wrong form. */
+export class FormReader {
+  readonly problems: FormProblem[] = [];
+
+  report(field: Field, complaint: string): undefined {
+    const { path } = field;
+    this.problems.push({ path, message: `${path.length > 0 ? formatPath(path) : 'The schema'} ${complaint}.` });
+    return undefined;
+  }
+
+  /** Whether the field is a map; a key outside `keys` is reported. */
+  object(field: Field, keys: readonly string[]): boolean {
+    for (const [key, child] of field.entries()) {
+      if (!keys.includes(key)) this.report(child, `is not a known field. ${advice(key, keys)}`);
+    }
+    if (!isMap(field.value)) this.report(field, 'must be a map');
+    return isMap(field.value);
+  }
+
+  entries(field: Field): [key: string, field: Field][] {
+    if (field.isSet && !isMap(field.value)) this.report(field, 'must be a map');
+    return field.entries();
+  }
+
+  items(field: Field): Field[] {
+    if (field.isSet && !Array.isArray(field.value)) this.report(field, 'must be a list');
+    return field.items();
+  }
+
+  string(field: Field): string | undefined {
+    return field.isUnset ? undefined : (field.string ?? this.report(field, 'must be a string; quote it'));
+  }
+
+  boolean(field: Field): boolean | undefined {
+    return field.isUnset ? undefined : (field.boolean ?? this.report(field, 'must be true or false'));
+  }
+
+  scalar(field: Field): Scalar | undefined {
+    return field.string ?? field.number ?? field.boolean ?? this.report(field, 'must be a string, number or boolean');
+  }
+
+  choice<T extends string>(field: Field, choices: readonly T[]): T | undefined {
+    const choice = choices.find((candidate) => candidate === field.value);
+    if (choice !== undefined) return choice;
+    if (field.isUnset) return this.report(field, `is required. Use one of: ${choices.join(', ')}`);
+    return this.report(field, `is not a known value. ${advice(field.string ?? '', choices)}`);
+  }
+}
+
+function advice(word: string, choices: readonly string[]): string {
+  const meant = nearest(word, choices);
+  return meant === undefined ? `Use one of: ${choices.join(', ')}` : `Write "${meant}"`;
+}

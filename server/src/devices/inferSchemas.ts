@@ -1,0 +1,57 @@
+import { formatQuantity } from '../kube/quantity';
+import { qualify, type DriverSchema, type NameSchema, type NameType, type Scalar } from './driverSchema';
+import type { Attribute, Capacity, Device, Inventory } from './inventoryModel';
+
+const MOST_EXAMPLES = 20;
+
+export function attributeType({ type, isList }: Attribute): NameType {
+  return isList ? `${type}s` : type;
+}
+
+function scalarsOf(entry: Attribute | Capacity): Scalar[] {
+  if ('key' in entry) return [formatQuantity(entry.value)];
+  return entry.values.map((value) => (typeof value === 'bigint' ? Number(value) : value));
+}
+
+function inferNames(maps: readonly ReadonlyMap<string, Attribute | Capacity>[]): NameSchema[] {
+  const seen = new Map<string, { count: number; entries: Set<Attribute | Capacity> }>();
+  for (const map of maps) {
+    for (const [fullName, entry] of map) {
+      let sighting = seen.get(fullName);
+      if (!sighting) seen.set(fullName, (sighting = { count: 0, entries: new Set() }));
+      sighting.count++;
+      sighting.entries.add(entry);
+    }
+  }
+  return [...seen].map(([fullName, { count, entries }]) => {
+    const all = [...entries];
+    return {
+      key: all.find((entry) => 'key' in entry)?.key ?? fullName,
+      ...qualify(fullName, ''),
+      types: [...new Set(all.map((entry) => ('key' in entry ? 'quantity' : attributeType(entry))))],
+      examples: [...new Set(all.slice(0, MOST_EXAMPLES).flatMap(scalarsOf))],
+      presence: count === maps.length ? 'always' : 'sometimes',
+    };
+  });
+}
+
+/** What each driver is seen to publish. Other devices may have more, so these schemas are open. */
+export function inferSchemas(inventory: Inventory): DriverSchema[] {
+  const byDriver = new Map<string, Device[]>();
+  for (const device of inventory.devices) {
+    const devices = byDriver.get(device.driver);
+    if (devices) devices.push(device);
+    else byDriver.set(device.driver, [device]);
+  }
+  return [...byDriver].map(([name, devices]) => ({
+    name,
+    shared: false,
+    origin: 'inferred',
+    open: true,
+    deviceTypes: [],
+    attributes: inferNames(devices.map((device) => device.attributes)),
+    capacity: inferNames(devices.map((device) => device.capacity)),
+    deviceClasses: [],
+    parameters: [],
+  }));
+}
