@@ -1,0 +1,167 @@
+import type { ReadBundled } from './bundled';
+
+export const SCHEMA_FOLDER = 'kubernetes/1.36';
+
+export interface StringSchema {
+  readonly type: 'string';
+  /** The server refuses every other value. Has `''` where that stands for the default. */
+  readonly enum?: readonly string[];
+  /** Documented values, where the server does not always insist on them. */
+  readonly suggestions?: readonly string[];
+  readonly format?: string;
+}
+
+export interface ObjectSchema {
+  readonly type: 'object';
+  /** The OpenAPI definition, such as `io.k8s.api.core.v1.Pod`. */
+  readonly name: string;
+  readonly fields: ReadonlyMap<string, TypeSchema>;
+  /** As documented. The server lets some of them be left out, so this is no ground for an error. */
+  readonly required: readonly string[];
+}
+
+export type TypeSchema =
+  | StringSchema
+  | ObjectSchema
+  | { readonly type: 'integer'; readonly bits: 32 | 64 }
+  | { readonly type: 'number' }
+  | { readonly type: 'boolean' }
+  | { readonly type: 'quantity' }
+  | { readonly type: 'int-or-string' }
+  | { readonly type: 'any' }
+  | { readonly type: 'list'; readonly items: TypeSchema; readonly keys?: readonly string[] }
+  | { readonly type: 'map'; readonly values: TypeSchema };
+
+export interface KindInfo {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespaced: boolean;
+  readonly servedByDefault: boolean;
+  /** Both may lie in the future: an alpha or beta version is given its dates at birth. */
+  readonly deprecatedIn?: string;
+  readonly removedIn?: string;
+  /** The `apiVersion` that succeeds this one. */
+  readonly replacement?: string;
+}
+
+/** A key of `SCALARS`, or the name of a definition: bare if it is in the same file. */
+export type StoredType =
+  string | { enum: string[] } | { suggestions: string[] } | { list: StoredType; keys?: string[] } | { map: StoredType };
+
+export interface StoredDefinition {
+  fields: Record<string, StoredType>;
+  required?: string[];
+}
+
+export interface StoredKind extends KindInfo {
+  readonly definition: string;
+}
+
+const SCALARS: Readonly<Record<string, TypeSchema>> = {
+  string: { type: 'string' },
+  byte: { type: 'string', format: 'byte' },
+  'date-time': { type: 'string', format: 'date-time' },
+  int32: { type: 'integer', bits: 32 },
+  int64: { type: 'integer', bits: 64 },
+  number: { type: 'number' },
+  boolean: { type: 'boolean' },
+  quantity: { type: 'quantity' },
+  'int-or-string': { type: 'int-or-string' },
+  any: { type: 'any' },
+};
+
+/** The API group of an `apiVersion`; empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+/** A definition's package, which names its file, and its bare name. */
+export function splitDefinitionName(name: string): [file: string, bare: string] {
+  const dot = name.lastIndexOf('.');
+  return [name.slice(0, dot), name.slice(dot + 1)];
+}
+
+/** Every kind that 1.36 can serve. A file is read when the fields of one of its definitions are first asked for. */
+export class ApiSchemas {
+  private index?: { kinds: StoredKind[]; byName: Map<string, StoredKind>; groups: Set<string> };
+  private readonly files = new Map<string, Record<string, StoredDefinition>>();
+  private readonly objects = new Map<string, ObjectSchema>();
+
+  constructor(private readonly read: ReadBundled) {}
+
+  isBuiltInGroup(group: string): boolean {
+    return this.loadIndex().groups.has(group);
+  }
+
+  kinds(): readonly KindInfo[] {
+    return this.loadIndex().kinds;
+  }
+
+  info(apiVersion: string, kind: string): KindInfo | undefined {
+    return this.loadIndex().byName.get(`${apiVersion} ${kind}`);
+  }
+
+  schemaOf(apiVersion: string, kind: string): TypeSchema | undefined {
+    const stored = this.loadIndex().byName.get(`${apiVersion} ${kind}`);
+    return stored && this.object(stored.definition, false);
+  }
+
+  private loadIndex(): NonNullable<ApiSchemas['index']> {
+    if (this.index) return this.index;
+    const { kinds } = this.read(`${SCHEMA_FOLDER}/kinds.json`) as { kinds: StoredKind[] };
+    return (this.index = {
+      kinds,
+      byName: new Map(kinds.map((kind) => [`${kind.apiVersion} ${kind.kind}`, kind])),
+      // No version of `extensions` is left, but nobody else may use the name.
+      groups: new Set(['extensions', ...kinds.map((kind) => groupOf(kind.apiVersion))]),
+    });
+  }
+
+  private definition(name: string): StoredDefinition {
+    const [file, bare] = splitDefinitionName(name);
+    let definitions = this.files.get(file);
+    if (!definitions) {
+      ({ definitions } = this.read(`${SCHEMA_FOLDER}/${file}.json`) as {
+        definitions: Record<string, StoredDefinition>;
+      });
+      this.files.set(file, definitions);
+    }
+    const definition = definitions[bare];
+    if (!definition) throw new Error(`The bundled schemas lack ${name}.`);
+    return definition;
+  }
+
+  /** A create discards `status` after decoding it, so below one no enum is enforced. */
+  private object(name: string, inStatus: boolean): ObjectSchema {
+    const key = inStatus ? `${name} in status` : name;
+    const known = this.objects.get(key);
+    if (known) return known;
+    const definition = (): StoredDefinition => this.definition(name);
+    const resolveField = ([field, type]: [string, StoredType]): [string, TypeSchema] => [
+      field,
+      this.resolve(type, splitDefinitionName(name)[0], inStatus || field === 'status'),
+    ];
+    let fields: Map<string, TypeSchema> | undefined;
+    const schema: ObjectSchema = {
+      type: 'object',
+      name,
+      get fields() {
+        return (fields ??= new Map(Object.entries(definition().fields).map(resolveField)));
+      },
+      get required() {
+        return definition().required ?? [];
+      },
+    };
+    this.objects.set(key, schema);
+    return schema;
+  }
+
+  private resolve(type: StoredType, file: string, inStatus: boolean): TypeSchema {
+    if (typeof type === 'string')
+      return SCALARS[type] ?? this.object(type.includes('.') ? type : `${file}.${type}`, inStatus);
+    if ('list' in type) return { type: 'list', items: this.resolve(type.list, file, inStatus), keys: type.keys };
+    if ('map' in type) return { type: 'map', values: this.resolve(type.map, file, inStatus) };
+    if ('enum' in type && inStatus) return { type: 'string', suggestions: type.enum.filter(Boolean) };
+    return { type: 'string', ...type };
+  }
+}
