@@ -1,0 +1,50 @@
+import type { ManifestDocument } from './document';
+import { isBlockStyle } from './syntax/decode';
+import { scalarsIn, type ScalarNode, type Span } from './syntax/tree';
+
+export interface Comment {
+  readonly text: string;
+  /** The line it ends, or the next line of content if it stands alone; with any value that starts there. */
+  readonly about: Span;
+}
+
+function startOfLine(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+}
+
+function endOfLine(text: string, offset: number): number {
+  const newline = text.indexOf('\n', offset);
+  return newline < 0 ? text.length : newline;
+}
+
+/** A comment may follow a block scalar's `|`, which is inside its span. */
+function isInText(text: string, scalar: ScalarNode, offset: number): boolean {
+  return offset < scalar.end && offset > (isBlockStyle(scalar.style) ? endOfLine(text, scalar.start) : scalar.start);
+}
+
+export function commentsIn(document: ManifestDocument): Comment[] {
+  const { text } = document;
+  const scalars = [...scalarsIn(document.tree)];
+  const comments: Comment[] = [];
+  const mark = /(?<=^|\s)#/g;
+  for (let match = mark.exec(text); match; match = mark.exec(text)) {
+    const at = match.index;
+    if (scalars.some((scalar) => isInText(text, scalar, at))) continue;
+    mark.lastIndex = endOfLine(text, at);
+    const alone = text.slice(startOfLine(text, at), at).trim() === '';
+    const subject = alone ? mark.lastIndex + Math.max(text.slice(mark.lastIndex).search(/(?<=\n) *[^\s#]/), 0) : at;
+    const [start, lineEnd] = [startOfLine(text, subject), endOfLine(text, subject)];
+    const last = scalars.findLast((scalar) => scalar.start >= start && scalar.start <= lineEnd);
+    comments.push({ text: text.slice(at, mark.lastIndex), about: { start, end: Math.max(lineEnd, last?.end ?? 0) } });
+  }
+  return comments;
+}
+
+/** The start of the line above which a comment about `offset` can stand: never inside a value. */
+export function lineForComment(document: ManifestDocument, offset: number): number {
+  let line = startOfLine(document.text, offset);
+  for (const scalar of [...scalarsIn(document.tree)].reverse()) {
+    if (scalar.start < line && line <= scalar.end) line = startOfLine(document.text, scalar.start);
+  }
+  return line;
+}

@@ -1,0 +1,50 @@
+import { ManifestDocument } from './document';
+import { Lines } from './lines';
+import type { KubeObject } from './objects';
+import { splitFile } from './split';
+
+/** One version of a file's text, cut into documents. Never changes: an edit makes a new one. */
+export class ManifestFile {
+  readonly documents: readonly ManifestDocument[];
+  private readonly starts = new Map<ManifestDocument, number>();
+  private lineIndex?: Lines;
+
+  /** Documents of `previous` whose text is unchanged are kept, with all that is cached for them. */
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    previous?: ManifestFile,
+  ) {
+    const reusable = new Map<string, ManifestDocument[]>();
+    for (const document of previous?.documents ?? []) {
+      const twins = reusable.get(document.text);
+      if (twins) twins.push(document);
+      else reusable.set(document.text, [document]);
+    }
+    this.documents = splitFile(text).map(({ start, end, listOf }) => {
+      const source = text.slice(start, end);
+      const old = previous && reusable.get(source)?.shift();
+      const fits = old && old.listOf?.kind === listOf?.kind && !old.listOf === !listOf;
+      const document = fits ? old : new ManifestDocument(path, source, listOf);
+      this.starts.set(document, start);
+      return document;
+    });
+  }
+
+  get objects(): KubeObject[] {
+    return this.documents.flatMap((document) => document.objects);
+  }
+
+  get lines(): Lines {
+    return (this.lineIndex ??= new Lines(this.text));
+  }
+
+  /** Where a document, or a branch of it, starts; `undefined` if this version of the file no longer has it. */
+  startOf(document: ManifestDocument): number | undefined {
+    return this.starts.get(document.trunk ?? document);
+  }
+
+  documentAt(offset: number): ManifestDocument | undefined {
+    return this.documents.findLast((document) => (this.starts.get(document) ?? 0) <= offset);
+  }
+}

@@ -1,0 +1,80 @@
+import type { Field } from '../kube/field';
+import { isMap } from '../kube/value';
+import type { ManifestDocument } from './document';
+
+/** One API object. It keeps its identity for as long as its document's text is unchanged. */
+export interface KubeObject {
+  readonly document: ManifestDocument;
+  readonly root: Field;
+  /** For a DRA kind whose `apiVersion` is templated, the version that its shape matches. */
+  readonly apiVersion: string;
+  /** Empty for the core group. */
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+  /** `undefined` if omitted or templated. */
+  readonly name: string | undefined;
+  readonly namespace: string | undefined;
+}
+
+/** What the items of a typed list, such as a `PodList`, are when they do not say. */
+export interface ListOf {
+  readonly apiVersion?: string;
+  readonly kind?: string;
+}
+
+const DRA_KINDS = new Set(['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate', 'ResourceSlice']);
+
+/** A wrongly cased `Kind:` still tells what the object is, so that the slip can be reported. */
+function typeField(root: Field, key: string): Field {
+  if (root.has(key)) return root.get(key);
+  return root.entries().find(([written]) => written.toLowerCase() === key.toLowerCase())?.[1] ?? root.get(key);
+}
+
+function typeName(field: Field): string | undefined {
+  return field.string?.replace(/^[“‘](.*)[”’]$/, '$1') || undefined;
+}
+
+function draVersionByShape(root: Field, kind: string): string {
+  if (kind === 'DeviceTaintRule') return 'resource.k8s.io/v1beta2';
+  const claim = kind === 'ResourceClaimTemplate' ? root.at('spec', 'spec') : root.get('spec');
+  const flat = claim.select('devices', 'requests', '*', 'deviceClassName').length > 0;
+  return flat || root.select('spec', 'devices', '*', 'basic').length > 0
+    ? 'resource.k8s.io/v1beta1'
+    : 'resource.k8s.io/v1';
+}
+
+/** What a document's items are, if it is a list. */
+export function listOf(root: Field): ListOf | undefined {
+  const kind = root.get('kind').string;
+  if (!kind?.endsWith('List') || !root.has('items')) return undefined;
+  return kind === 'List' ? {} : { apiVersion: root.get('apiVersion').string, kind: kind.slice(0, -'List'.length) };
+}
+
+export function findObjects(document: ManifestDocument, root: Field, inList?: ListOf): KubeObject[] {
+  if (inList && Array.isArray(root.value)) return root.items().flatMap((item) => findObjects(document, item, inList));
+  if (!isMap(root.value)) return [];
+  const items = listOf(root);
+  if (items) return findObjects(document, root.get('items'), items);
+
+  const versionField = typeField(root, 'apiVersion');
+  const kind = typeName(typeField(root, 'kind')) ?? inList?.kind;
+  if (kind === undefined) return [];
+  const byShape = versionField.isUnknown && (DRA_KINDS.has(kind) || kind === 'DeviceTaintRule');
+  const apiVersion = byShape ? draVersionByShape(root, kind) : (typeName(versionField) ?? inList?.apiVersion);
+  if (apiVersion === undefined) return [];
+  const slash = apiVersion.indexOf('/');
+  const metadata = root.get('metadata');
+  return [
+    {
+      document,
+      root,
+      apiVersion,
+      group: apiVersion.slice(0, Math.max(slash, 0)),
+      version: apiVersion.slice(slash + 1),
+      kind,
+      name: metadata.get('name').string || undefined,
+      namespace: metadata.get('namespace').string || undefined,
+    },
+  ];
+}

@@ -1,0 +1,12 @@
+import type { Path } from '../kube/value';
+import type { TextEdit } from './edit/edit';
+import type { Span } from './syntax/tree';
+
+/** Something wrong with a document's text, found while reading it. */
+export interface ReadProblem extends Span {
+  /** After `syntax` and `limit` the value is only what could be recovered. */
+  readonly kind: 'syntax' | 'limit' | 'duplicate-key' | 'odd-space';
+  readonly message: string;
+  readonly path?: Path;
+  readonly repair?: { readonly title: string; readonly edits: readonly TextEdit[] };
+}

@@ -1,0 +1,106 @@
+import { UNKNOWN, type Value } from '../kube/value';
+import { evaluate } from './evaluate';
+import type { ReadProblem } from './problem';
+import { TooDeep, parseQuickly } from './syntax/quickParser';
+import { parseTolerantly } from './syntax/tolerantParser';
+import { MAX_DEPTH, emptyScalar, scalarsIn, type Node } from './syntax/tree';
+import { hasDirectiveComments, maskTemplate, mayBeTemplated, type MaskedText } from './templates';
+
+/** One way to read a document. A template with `else` branches has several. */
+export interface Reading {
+  /** What was parsed: the source with template actions and odd spaces masked, at the same offsets. */
+  readonly text: string;
+  readonly value: Value;
+  readonly problems: readonly ReadProblem[];
+  readonly templated: boolean;
+  /** Fields may be missing or present only because a template, or a syntax error, hides the truth. */
+  readonly partial: boolean;
+  /** Where the text stops making sense; nothing at or after this offset can be trusted. */
+  readonly brokenAt?: number;
+}
+
+/** The tolerant parser is slow, and a broken file of this size is not being typed. */
+const MAX_RECOVERED_LENGTH = 2_000_000;
+const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
+
+/** Never throws. */
+export function parse(text: string): { root: Node; problem?: ReadProblem } {
+  try {
+    const root = parseQuickly(text);
+    if (root) return { root };
+    if (text.length <= MAX_RECOVERED_LENGTH) return parseTolerantly(text);
+    return overLimit(0, 'This document is over 2 MB and has a syntax error or rare YAML syntax, so it is not checked.');
+  } catch (error) {
+    if (!(error instanceof TooDeep || error instanceof RangeError)) throw error;
+    const offset = error instanceof TooDeep ? error.offset : 0;
+    return overLimit(offset, `This document is nested more than ${MAX_DEPTH} levels deep, so it is not checked.`);
+  }
+}
+
+function overLimit(start: number, message: string): { root: Node; problem: ReadProblem } {
+  return { root: emptyScalar(0), problem: { kind: 'limit', start, end: start + 1, message } };
+}
+
+export function readDocument(source: string): [Reading, ...Reading[]] {
+  const { text, repaired } = maskOddSpaces(source);
+  const partial = hasDirectiveComments(text);
+  const mask = partial || mayBeTemplated(text) ? { text, holes: [], partial } : undefined;
+  const parsed = parse(text);
+  const literal = read(text, parsed, mask, repaired);
+  // Well-formed YAML has its placeholders inside scalars, where they need no masking.
+  if (!mask || literal.brokenAt === undefined) return [literal];
+  const masks = maskTemplate(text);
+  if (!masks[0]) return [literal];
+  const [first = literal, ...others] = masks.map((masked) => read(masked.text, parse(masked.text), masked, repaired));
+  // A script's `$HOME` does not make a file a template whose syntax errors we must keep quiet about.
+  const isTemplate = first.brokenAt === undefined || /\{[{%]/.test(text);
+  return isTemplate ? [asTemplate(first), ...others.map(asTemplate)] : [literal];
+}
+
+/** A template need not be YAML until it is rendered. */
+function asTemplate(reading: Reading): Reading {
+  return { ...reading, templated: true, problems: reading.problems.filter(({ kind }) => kind !== 'syntax') };
+}
+
+function read(
+  text: string,
+  { root, problem }: ReturnType<typeof parse>,
+  mask: MaskedText | undefined,
+  repaired: ReadProblem | undefined,
+): Reading {
+  const { value, problems: found, templated, keysUnknown } = evaluate(root, mask);
+  const fatal = problem ?? found.find(({ kind }) => kind !== 'duplicate-key');
+  const problems = fatal ? [fatal] : found;
+  return {
+    text,
+    value: problem?.kind === 'limit' ? UNKNOWN : value,
+    problems: repaired ? [repaired, ...problems] : problems,
+    templated: templated || mask?.partial === true,
+    partial: fatal !== undefined || keysUnknown || mask?.partial === true,
+    brokenAt: fatal && (fatal.kind === 'limit' ? 0 : text.lastIndexOf('\n', fatal.start) + 1),
+  };
+}
+
+/** Text pasted from a web page may be laid out with non-breaking spaces. It is read as it was meant. */
+function maskOddSpaces(source: string): { text: string; repaired?: ReadProblem } {
+  if (source.search(ODD_SPACE) < 0) return { text: source };
+  const text = source.replace(ODD_SPACE, ' ');
+  const scalars = [...scalarsIn(parse(text).root)];
+  const inLayout = [...source.matchAll(ODD_SPACE)]
+    .map((match) => match.index)
+    .filter((at) => {
+      const lineStart = text.lastIndexOf('\n', at) + 1;
+      const scalar = scalars.find(({ start, end }) => start <= at && at < end);
+      if (scalar) return at - lineStart < scalar.indent && lineStart > scalar.start;
+      return !/(^|[ \t])#/.test(source.slice(lineStart, at));
+    });
+  const [start] = inLayout;
+  if (start === undefined) return { text: source };
+  const units = source.split('');
+  for (const at of inLayout) units[at] = ' ';
+  const edits = inLayout.map((at) => ({ start: at, end: at + 1, text: ' ' }));
+  const others = edits.length > 1 ? `, like ${edits.length - 1} more in this document` : '';
+  const message = `This is a non-breaking or other special space${others}. YAML takes it for text: replace it with a plain space.`;
+  const repair = { title: 'Replace special spaces with plain ones', edits };
+  return { text: units.join(''), repaired: { kind: 'odd-space', start, end: start + 1, message, repair } };
+}

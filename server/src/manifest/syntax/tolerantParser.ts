@@ -1,0 +1,89 @@
+import * as yaml from 'yaml';
+import type { ReadProblem } from '../problem';
+import { blockIndent } from './decode';
+import { TooDeep } from './quickParser';
+import { describeSyntaxError } from './syntaxErrors';
+import { MAX_DEPTH, emptyScalar, type Entry, type Node, type ScalarNode, type ScalarStyle } from './tree';
+
+const STYLES: Readonly<Record<string, ScalarStyle>> = {
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+  BLOCK_LITERAL: 'literal',
+  BLOCK_FOLDED: 'folded',
+};
+
+/** Parses anything, recovering what it can. Only the first error is kept: the others follow from it. */
+export function parseTolerantly(source: string): { root: Node; problem?: ReadProblem } {
+  // kubectl reads no further than an end-of-document mark.
+  const readable = source.slice(0, /^\.\.\.(?=\s|$)/m.exec(source)?.index);
+  const parsed = yaml.parseDocument(readable, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  const converter = new Converter(source);
+  const root = converter.convert(parsed.contents, 0, 0);
+  const [error] = parsed.errors.sort((a, b) => a.pos[0] - b.pos[0]);
+  return { root, problem: error ? describeSyntaxError(source, error) : converter.danglingAlias };
+}
+
+class Converter {
+  danglingAlias: ReadProblem | undefined;
+  private readonly anchors = new Map<string, Node>();
+
+  constructor(private readonly source: string) {}
+
+  convert(from: unknown, fallbackOffset: number, depth: number): Node {
+    if (depth > MAX_DEPTH) throw new TooDeep(fallbackOffset);
+    if (yaml.isPair(from)) {
+      const entry = this.entry(from, fallbackOffset, depth);
+      return { kind: 'map', start: entry.key.start, end: entry.value.end, flow: true, entries: [entry] };
+    }
+    if (!yaml.isNode(from) || !from.range) return emptyScalar(fallbackOffset);
+    const [start, end] = from.range;
+    if (yaml.isAlias(from)) return this.alias(from.source, start, end);
+    const node = yaml.isScalar(from) ? this.scalar(from, start, end) : this.collection(from, start, end, depth + 1);
+    if (from.tag) node.tag = from.tag.replace('tag:yaml.org,2002:', '!!');
+    if (from.anchor) this.anchors.set((node.anchor = from.anchor), node);
+    return node;
+  }
+
+  private alias(name: string, start: number, end: number): Node {
+    const target = this.anchors.get(name);
+    const message = `No anchor \`&${name}\` is complete above this alias in the same document. If this is text, quote it.`;
+    if (!target) this.danglingAlias ??= { kind: 'syntax', start, end, message };
+    return { kind: 'alias', start, end, target };
+  }
+
+  private scalar(from: yaml.Scalar, start: number, end: number): ScalarNode {
+    const style = STYLES[from.type ?? ''] ?? 'plain';
+    const text = from.source ?? '';
+    if (style === 'plain' && start === end) return emptyScalar(this.endOfContentBefore(start));
+    if (style !== 'literal' && style !== 'folded') return { kind: 'scalar', start, end, style, text, indent: 0 };
+    const indent = blockIndent(this.source, start, 0);
+    return { kind: 'scalar', start, end: this.endOfContentBefore(end), style, text, indent };
+  }
+
+  private collection(from: yaml.YAMLMap | yaml.YAMLSeq, start: number, end: number, depth: number): Node {
+    const flow = from.flow === true;
+    if (yaml.isMap(from)) {
+      const entries = from.items.map((pair) => this.entry(pair, start, depth));
+      return { kind: 'map', start, end: flow ? end : (entries.at(-1)?.value.end ?? end), flow, entries };
+    }
+    const items = from.items.map((item) => this.convert(item, start, depth));
+    const dashes = flow ? [] : items.map((item, i) => this.dashAfter(items[i - 1]?.end ?? start, item.start));
+    return { kind: 'list', start, end: flow ? end : (items.at(-1)?.end ?? end), flow, items, dashes };
+  }
+
+  private entry(pair: yaml.Pair, fallbackOffset: number, depth: number): Entry {
+    const key = this.convert(pair.key, fallbackOffset, depth);
+    return { key, value: this.convert(pair.value, key.end, depth) };
+  }
+
+  private dashAfter(from: number, limit: number): number {
+    const between = this.source.slice(from, limit).replace(/#.*/g, (comment) => ' '.repeat(comment.length));
+    return from + Math.max(between.indexOf('-'), 0);
+  }
+
+  private endOfContentBefore(offset: number): number {
+    let end = offset;
+    while (end > 0 && /\s/.test(this.source.charAt(end - 1))) end--;
+    return end;
+  }
+}
