@@ -1,0 +1,36 @@
+import { claimRules } from './claims';
+import { clusterRules } from './cluster';
+import { deprecationRules } from './deprecations';
+import { deviceRules } from './devices';
+import { fitRules } from './fit';
+import { gangRules } from './gangs';
+import { migrationRules } from './migrations';
+import { readingRules } from './reading';
+import type { Rule } from './rule';
+import { schemaRules } from './schema';
+import { selectorRules } from './selectors';
+import { userNamespaceRules } from './userns';
+import { validationRules } from './validation';
+
+export interface Topic {
+  readonly title: string;
+  readonly rules: readonly Rule[];
+}
+
+/** In running order. A rule that knows the cause of a mistake comes before those that see only its symptoms. */
+export const TOPICS: readonly Topic[] = [
+  { title: 'Reading', rules: readingRules },
+  { title: 'Migrations', rules: migrationRules },
+  { title: 'Cluster profile', rules: clusterRules },
+  { title: 'Schema', rules: schemaRules },
+  { title: 'Selectors', rules: selectorRules },
+  { title: 'Validation', rules: validationRules },
+  { title: 'Deprecations', rules: deprecationRules },
+  { title: 'Devices', rules: deviceRules },
+  { title: 'Claims', rules: claimRules },
+  { title: 'User namespaces', rules: userNamespaceRules },
+  { title: 'Gangs', rules: gangRules },
+  { title: 'Fit', rules: fitRules },
+];
+
+export const RULES: readonly Rule[] = TOPICS.flatMap((topic) => topic.rules);

@@ -1,0 +1,161 @@
+import type { Field } from '../kube/field';
+import { startsWithPath, type Path } from '../kube/value';
+import type { ManifestDocument } from '../manifest/document';
+import type { KubeObject } from '../manifest/objects';
+import type { Span } from '../manifest/syntax/tree';
+import type { Severity } from '../workspace/config';
+import type { KustomizeRole } from '../workspace/kustomize';
+import type { Scope } from '../workspace/scope';
+import type { Workspace } from '../workspace/workspace';
+import type { ReportOptions, Rule, WorkspaceContext } from './rule';
+
+/** What a rule reported on a document. It has no range yet: most documents are never asked for one. */
+export interface Report {
+  readonly rule: Rule;
+  readonly document: ManifestDocument;
+  readonly path: Path;
+  readonly message: string;
+  readonly severity: Severity;
+  readonly options: ReportOptions;
+}
+
+const RANK: Readonly<Record<Severity, number>> = { information: 0, warning: 1, error: 2 };
+
+export function isAtLeast(severity: Severity, threshold: Severity): boolean {
+  return RANK[severity] >= RANK[threshold];
+}
+
+export function spanOfReport({ document, path, options }: Report): Span {
+  if (options.inSource) return options.inSource;
+  const span = options.inString && document.spanInString(path, options.inString);
+  if (!span) return document.spanOf(path, options.on);
+  // An empty range, such as the end of a cut-off expression, would show no underline.
+  return span.end > span.start ? span : { start: Math.max(span.end - 1, 0), end: span.end };
+}
+
+/** Runs rules in their registry's order, and keeps each document's reports for as long as they hold. */
+export class RuleRunner {
+  private readonly documentRules: readonly Rule[];
+  private readonly byKind = new Map<string, readonly Rule[]>();
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly workspace: Workspace,
+  ) {
+    this.documentRules = rules.filter((rule) => rule.checkDocument);
+  }
+
+  local(document: ManifestDocument, scope: Scope): readonly Report[] {
+    return this.workspace.memo(document, 'local reports', () => {
+      const run = new Run(this.workspace, scope, document, []);
+      for (const rule of this.documentRules) run.call(rule, undefined, () => rule.checkDocument?.(document, run));
+      for (const object of document.objects) {
+        for (const rule of this.rulesFor(object))
+          if (rule.check) run.call(rule, object, () => rule.check?.(object, run));
+      }
+      return run.reports;
+    });
+  }
+
+  /** The local reports, and those that need other files. */
+  all(document: ManifestDocument, scope: Scope): readonly Report[] {
+    return this.workspace.memo(document, 'all reports', () => {
+      const run = new Run(this.workspace, scope, document, this.local(document, scope));
+      for (const object of document.objects) {
+        for (const rule of this.rulesFor(object)) {
+          if (rule.checkInWorkspace) run.call(rule, object, () => rule.checkInWorkspace?.(object, run));
+        }
+      }
+      return run.reports;
+    });
+  }
+
+  private rulesFor({ apiVersion, group, kind }: KubeObject): readonly Rule[] {
+    const { schemas } = this.workspace;
+    const builtIn = schemas.isBuiltInGroup(group);
+    const served = builtIn && schemas.info(apiVersion, kind) !== undefined;
+    const key = `${kind} ${builtIn} ${served}`;
+    let rules = this.byKind.get(key);
+    if (!rules) {
+      const applies = (rule: Rule): boolean => served || (builtIn ? rule.unserved : rule.foreign) === true;
+      rules = this.rules.filter((rule) => applies(rule) && (rule.kinds?.includes(kind) ?? true));
+      // Half-typed kinds would pile up.
+      if (this.byKind.size > 500) this.byKind.clear();
+      this.byKind.set(key, rules);
+    }
+    return rules;
+  }
+}
+
+/** The context that rules report to. It decides which reports can be trusted. */
+class Run implements WorkspaceContext {
+  readonly reports: Report[];
+  readonly profile;
+  readonly schemas;
+  private current?: { rule: Rule; object: KubeObject | undefined };
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly scope: Scope,
+    private readonly document: ManifestDocument,
+    earlier: readonly Report[],
+  ) {
+    this.reports = [...earlier];
+    this.profile = scope.config.profile;
+    this.schemas = workspace.schemas;
+  }
+
+  call(rule: Rule, object: KubeObject | undefined, check: () => void): void {
+    if (this.scope.config.rules[rule.name] === 'off') return;
+    this.current = { rule, object };
+    try {
+      check();
+    } catch (error) {
+      const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
+      this.workspace.host.warn(
+        `The rule ${rule.name} failed on ${this.document.file}. This is a bug in Kubefit. ${cause}`,
+      );
+    }
+  }
+
+  readonly hasError = (field: Field): boolean =>
+    this.reports.some(({ severity, path }) => severity === 'error' && startsWithPath(path, field.path));
+
+  readonly report = (field: Field, message: string, options: ReportOptions = {}): void => {
+    if (!this.current) return;
+    const { rule, object } = this.current;
+    const severity = options.severity ?? rule.severity;
+    const report: Report = { rule, document: this.document, path: field.path, message, severity, options };
+    if (!this.isCertain(report, field, object)) return;
+    const index = this.reports.findIndex((earlier) =>
+      earlier.options.covers?.some((covered) => startsWithPath(report.path, covered.path)),
+    );
+    const covering = this.reports[index];
+    if (!covering) this.reports.push(report);
+    else if (!isAtLeast(covering.severity, severity)) this.reports[index] = { ...covering, severity };
+  };
+
+  private isCertain(report: Report, field: Field, object: KubeObject | undefined): boolean {
+    const { options, rule } = report;
+    if (options.inSource) return true;
+    const onWrittenKey = options.on === 'key' && field.key !== undefined && field.parent?.has(field.key);
+    if (field.isUnknown && !onWrittenKey && !options.inString) return false;
+    const { brokenAt, partial } = this.document;
+    if (brokenAt !== undefined && spanOfReport(report).end >= this.lastTrustedOffset(brokenAt)) return false;
+    if (partial || (object && this.workspace.isPatch(object))) {
+      return field.value !== undefined && (options.standsAlone ?? rule.standsAlone) === true;
+    }
+    return !isFilledInByKustomize(field, this.workspace.kustomizations.roleOf(this.document.file));
+  }
+
+  /** A broken line may have been read as the continuation of the line above it. */
+  private lastTrustedOffset(brokenAt: number): number {
+    return this.document.text.slice(0, brokenAt).trimEnd().lastIndexOf('\n') + 1;
+  }
+}
+
+function isFilledInByKustomize(field: Field, role: KustomizeRole): boolean {
+  if (role.patched && field.value === undefined) return true;
+  const aboutLabels = ['selector', 'matchLabels', 'labels'].includes(String(field.key));
+  return role.labelled === true && aboutLabels;
+}

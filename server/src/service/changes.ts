@@ -1,0 +1,72 @@
+import { ManifestDocument } from '../manifest/document';
+import { applyTextEdits, type Edit, type TextEdit } from '../manifest/edit/edit';
+import { planEdits } from '../manifest/edit/plan';
+import type { Fix } from '../rules/rule';
+import { folderOf, resolvePath } from '../workspace/paths';
+import type { Scope } from '../workspace/scope';
+import { CONFIG_NAME, configDocument } from './configuration';
+import { KUBERNETES_VERSION } from './settings';
+
+export interface FileChange {
+  readonly path: string;
+  /** The text that the edits were made for; they must be applied to no other. `undefined` for a new file. */
+  readonly before: string | undefined;
+  readonly edits: readonly TextEdit[];
+}
+
+/** A fix, worked out to the character. */
+export interface Change {
+  readonly title: string;
+  readonly safety: Fix['safety'];
+  readonly files: readonly FileChange[];
+}
+
+export interface Refusal {
+  readonly refused: string;
+}
+
+/** All of a fix or none of it. */
+export function planFix(fix: Fix, document: ManifestDocument, scope: Scope): Change | Refusal {
+  const targets = new Map<ManifestDocument, readonly Edit[]>();
+  const add = (target: ManifestDocument, edits: readonly Edit[]): void => {
+    if (edits.length > 0) targets.set(target, [...(targets.get(target) ?? []), ...edits]);
+  };
+  add(document, fix.edits);
+  for (const other of fix.elsewhere ?? []) add(other.document, other.edits);
+
+  const files = new Map<string, FileChange>();
+  if (fix.configEdits) {
+    const configFile = scope.config.file === undefined ? undefined : scope.fileAt(scope.config.file);
+    const existing = configFile && configDocument(configFile);
+    if (existing) add(existing, fix.configEdits);
+    else {
+      const created = createConfig(fix.configEdits, scope);
+      if ('refused' in created) return created;
+      files.set(created.path, created);
+    }
+  }
+  for (const [target, edits] of targets) {
+    const file = scope.fileAt(target.file);
+    const base = file?.startOf(target);
+    if (!file || base === undefined) return { refused: 'the text has changed' };
+    const plan = planEdits(target, edits);
+    if ('refused' in plan) return plan;
+    const shifted = plan.edits.map(({ start, end, text }) => ({ start: base + start, end: base + end, text }));
+    files.set(file.path, {
+      path: file.path,
+      before: file.text,
+      edits: [...(files.get(file.path)?.edits ?? []), ...shifted],
+    });
+  }
+  return { title: fix.title, safety: fix.safety, files: [...files.values()] };
+}
+
+function createConfig(edits: readonly Edit[], scope: Scope): FileChange | Refusal {
+  const folder = scope.config.roots.find((root) => root !== scope.file) ?? folderOf(scope.file);
+  if (folder === undefined) return { refused: `this text has no folder to hold a ${CONFIG_NAME}` };
+  const path = resolvePath(folder, CONFIG_NAME);
+  const start = `kubernetesVersion: "${KUBERNETES_VERSION}"\n`;
+  const plan = planEdits(new ManifestDocument(path, start), edits);
+  if ('refused' in plan) return plan;
+  return { path, before: undefined, edits: [{ start: 0, end: 0, text: applyTextEdits(start, plan.edits) }] };
+}

@@ -1,0 +1,123 @@
+import picomatch from 'picomatch';
+import { Field } from '../kube/field';
+import type { ManifestDocument } from '../manifest/document';
+import type { ManifestFile } from '../manifest/file';
+import type { Config } from '../workspace/config';
+import type { Files } from '../workspace/files';
+import { baseName, folderOf, foldersAbove, isWithin, relativePath, resolvePath } from '../workspace/paths';
+import { readSettings, type Settings } from './settings';
+
+export const CONFIG_NAME = '.kubefit.yaml';
+
+/** A folder open in the editor, or what the command line was pointed at. */
+export interface Project {
+  /** Where references are looked up when there is no `.kubefit.yaml`. */
+  readonly roots: readonly string[];
+  /** These fill in what `.kubefit.yaml` leaves out. Their paths are relative to the first root. */
+  readonly settings?: Settings;
+}
+
+export interface Environment {
+  readonly projects: readonly Project[];
+  /** For files outside every project. */
+  readonly settings?: Settings;
+  /** Flags. They win over `.kubefit.yaml`, and their paths are absolute. */
+  readonly overrides?: Settings;
+  /** Used in place of the nearest `.kubefit.yaml`. */
+  readonly configFile?: string;
+  /** Its configuration applies to text that has no file. */
+  readonly currentFolder?: string;
+}
+
+export function configDocument(file: ManifestFile): ManifestDocument | undefined {
+  return file.documents.find((document) => !document.root.isUnset) ?? file.documents.at(-1);
+}
+
+/** Finds the configuration of each file. Files that share one get the same `Config` object. */
+export class Configuration {
+  private readonly byFolder = new Map<string, string | undefined>();
+  private readonly byFile = new Map<string, Config>();
+  private readonly bySources = new Map<string, Config>();
+
+  constructor(
+    private readonly files: Files,
+    readonly environment: Environment,
+  ) {}
+
+  isConfigFile(path: string): boolean {
+    return baseName(path) === CONFIG_NAME || path === this.environment.configFile;
+  }
+
+  for(path: string): Config {
+    let config = this.byFile.get(path);
+    if (!config) this.byFile.set(path, (config = this.find(path)));
+    return config;
+  }
+
+  private find(path: string): Config {
+    const { projects, currentFolder, configFile } = this.environment;
+    const alone = folderOf(path) === undefined;
+    const anchor = alone && currentFolder !== undefined ? resolvePath(currentFolder, path) : path;
+    const depth = ({ roots }: Project): number => roots.find((root) => isWithin(anchor, root))?.length ?? -1;
+    const [project] = projects.filter((candidate) => depth(candidate) >= 0).sort((a, b) => depth(b) - depth(a));
+    const file = configFile ?? this.nearestFile(anchor);
+    const key = `${file} ${project ? projects.indexOf(project) : -1} ${alone}`;
+    let config = this.bySources.get(key);
+    if (!config) this.bySources.set(key, (config = this.combine(file, project, alone)));
+    return config;
+  }
+
+  private nearestFile(path: string): string | undefined {
+    for (const folder of foldersAbove(path)) {
+      if (!this.byFolder.has(folder)) this.byFolder.set(folder, this.files.get(resolvePath(folder, CONFIG_NAME))?.path);
+      const found = this.byFolder.get(folder);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private combine(file: string | undefined, project: Project | undefined, alone: boolean): Config {
+    const folder = file === undefined ? undefined : folderOf(file);
+    const manifest = file === undefined ? undefined : this.files.get(file);
+    const fromFile = readSettings((manifest && configDocument(manifest))?.root ?? new Field(undefined)).settings;
+    // In order of precedence.
+    const sources = [
+      { settings: this.environment.overrides ?? {}, base: '/' },
+      { settings: fromFile, base: folder ?? '/' },
+      { settings: project?.settings ?? this.environment.settings ?? {}, base: project?.roots[0] ?? '/' },
+    ];
+    const merged = <K extends 'featureGates' | 'runtimeConfig' | 'rules'>(key: K): NonNullable<Settings[K]> =>
+      Object.assign({}, ...sources.toReversed().map(({ settings }) => settings[key]));
+    const paths = (key: 'inventory' | 'drivers'): string[] => {
+      const { settings, base = '/' } = sources.find((source) => source.settings[key]) ?? {};
+      return (settings?.[key] ?? []).map((entry) => (entry.startsWith('sample:') ? entry : resolvePath(base, entry)));
+    };
+    const excluding = sources.find(({ settings }) => settings.exclude);
+    // A file named by a flag may lie anywhere, so its folder says nothing about where the manifests are.
+    const ownsFolder = folder !== undefined && file !== this.environment.configFile;
+    return {
+      file,
+      roots: alone ? [] : ownsFolder ? [folder] : (project?.roots ?? []),
+      profile: {
+        stock: sources.find(({ settings }) => settings.stock !== undefined)?.settings.stock ?? false,
+        featureGates: merged('featureGates'),
+        runtimeConfig: merged('runtimeConfig'),
+      },
+      inventory: paths('inventory'),
+      drivers: paths('drivers'),
+      rules: merged('rules'),
+      isExcluded: exclusion(excluding?.base ?? '/', excluding?.settings.exclude ?? []),
+    };
+  }
+}
+
+/** A pattern that matches a folder excludes all below it. */
+function exclusion(base: string, patterns: readonly string[]): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
+  const globs = patterns.map((pattern) => pattern.replace(/^\.?\/|\/$/g, '')).filter(Boolean);
+  const matches = picomatch(
+    globs.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true },
+  );
+  return (path) => isWithin(path, base) && matches(relativePath(base, path));
+}

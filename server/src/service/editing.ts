@@ -1,0 +1,110 @@
+import { cursorAt } from '../features/cursor';
+import type {
+  Completion,
+  Cursor,
+  FileContext,
+  Lens,
+  Place,
+  Provider,
+  SignatureHelp,
+  Token,
+} from '../features/provider';
+import { PROVIDERS } from '../features/registry';
+import type { Span } from '../manifest/syntax/tree';
+import { planFix, type Change, type Refusal } from './changes';
+import { locate, type Location } from './findings';
+
+type Located<T extends Place> = Omit<T, 'document'> & Location;
+
+/** The editing features of one file. Offsets, in and out, are in the file's text. */
+export class Editing {
+  constructor(
+    private readonly context: FileContext,
+    private readonly warn: (message: string) => void,
+  ) {}
+
+  hover(offset: number): { markdown: string; span: Span } | undefined {
+    const hovers = this.askAt(offset, (provider, cursor) => {
+      const hover = provider.hover?.(cursor);
+      return hover && [{ ...hover, span: this.inFile(cursor, hover.span) }];
+    });
+    return hovers[0] && { markdown: hovers.map(({ markdown }) => markdown).join('\n\n---\n\n'), span: hovers[0].span };
+  }
+
+  completions(offset: number): Completion[] {
+    return this.askAt(offset, (provider, cursor) =>
+      provider.complete?.(cursor).map((item) => ({ ...item, edit: this.inFile(cursor, item.edit) })),
+    );
+  }
+
+  signature(offset: number): SignatureHelp | undefined {
+    return this.askAt(offset, (provider, cursor) => [provider.signature?.(cursor) ?? []].flat())[0];
+  }
+
+  definitions(offset: number): Location[] {
+    return this.located(this.askAt(offset, (provider, cursor) => provider.definitions?.(cursor)));
+  }
+
+  references(offset: number, includeDeclaration: boolean): Location[] {
+    return this.located(this.askAt(offset, (provider, cursor) => provider.references?.(cursor, includeDeclaration)));
+  }
+
+  rename(offset: number): { span: Span; name: string; to(newName: string): Change | Refusal } | undefined {
+    return this.askAt(offset, (provider, cursor) => {
+      const rename = provider.rename?.(cursor);
+      if (!rename) return [];
+      const to = (newName: string): Change | Refusal => {
+        const fix = rename.to(newName);
+        return 'refused' in fix ? fix : planFix(fix, cursor.document, cursor.scope);
+      };
+      return [{ span: this.inFile(cursor, rename.span), name: rename.name, to }];
+    })[0];
+  }
+
+  refactorings(offset: number): Change[] {
+    return this.askAt(offset, (provider, cursor) =>
+      provider.refactorings?.(cursor).map((fix) => planFix(fix, cursor.document, cursor.scope)),
+    ).filter((plan): plan is Change => !('refused' in plan));
+  }
+
+  lenses(): Located<Lens>[] {
+    return this.located(this.ask((provider) => provider.lenses?.(this.context)));
+  }
+
+  tokens(): Located<Token>[] {
+    return this.located(this.ask((provider) => provider.tokens?.(this.context))).sort((a, b) => a.start - b.start);
+  }
+
+  symbols(): (Location & { name: string; container: string })[] {
+    return this.located(this.ask((provider) => provider.symbols?.(this.context)));
+  }
+
+  private ask<T>(question: (provider: Provider) => readonly T[] | undefined): T[] {
+    return PROVIDERS.flatMap((provider) => {
+      try {
+        return question(provider) ?? [];
+      } catch (error) {
+        const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
+        this.warn(`A feature failed on ${this.context.file.path}. This is a bug in Kubefit. ${cause}`);
+        return [];
+      }
+    });
+  }
+
+  private askAt<T>(offset: number, question: (provider: Provider, cursor: Cursor) => readonly T[] | undefined): T[] {
+    const cursor = cursorAt(this.context, offset);
+    return cursor ? this.ask((provider) => question(provider, cursor)) : [];
+  }
+
+  private inFile<T extends Span>({ file, document }: Cursor, span: T): T {
+    const base = file.startOf(document) ?? 0;
+    return { ...span, start: base + span.start, end: base + span.end };
+  }
+
+  private located<T extends Place>(places: readonly T[]): Located<T>[] {
+    return places.flatMap((place) => {
+      const { document, ...rest } = place;
+      return locate(this.context.scope, document, place).map((location) => ({ ...rest, ...location }));
+    });
+  }
+}

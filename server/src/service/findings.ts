@@ -1,0 +1,101 @@
+import type { FileContext } from '../features/provider';
+import type { ManifestDocument } from '../manifest/document';
+import type { Span } from '../manifest/syntax/tree';
+import type { Fix } from '../rules/rule';
+import { spanOfReport, type Report } from '../rules/runner';
+import type { Severity } from '../workspace/config';
+import type { Scope } from '../workspace/scope';
+import { planFix, type Change } from './changes';
+import { suppressionEdit, suppressionsOf, type Reach } from './suppression';
+
+/** In offsets of the file's text. */
+export interface Location extends Span {
+  readonly path: string;
+}
+
+export interface Finding extends Location {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly deprecated: boolean;
+  readonly related: readonly (Location & { readonly message: string })[];
+  /** The fixes that can be written, the preferred one first. */
+  fixes(): readonly Change[];
+  /** The fix that `kubefit fix` would take, given leave to be unsafe. */
+  automaticFix(): Change | undefined;
+  suppressions(): readonly Change[];
+}
+
+const REACHES: Readonly<Record<Reach, string>> = {
+  line: 'on this line',
+  document: 'in this document',
+  file: 'in this file',
+};
+
+export function locate(scope: Scope, document: ManifestDocument, { start, end }: Span): Location[] {
+  const base = scope.fileAt(document.file)?.startOf(document);
+  return base === undefined ? [] : [{ path: document.file, start: base + start, end: base + end }];
+}
+
+/** Places reports in their file, in order, without those that are suppressed or that repeat through an alias. */
+export function toFindings(context: FileContext, reports: readonly Report[]): Finding[] {
+  if (reports.length === 0) return [];
+  const isSuppressed = suppressionsOf(context.file);
+  const findings = new Map<string, Finding>();
+  for (const report of reports) {
+    const span = spanOfReport(report);
+    const [location] = locate(context.scope, report.document, span);
+    if (!location || isSuppressed(report.rule.name, location.start)) continue;
+    const key = `${location.start} ${location.end} ${report.rule.name} ${report.message}`;
+    if (!findings.has(key)) findings.set(key, toFinding(context, report, location, span));
+  }
+  return [...findings.values()].sort((a, b) => a.start - b.start);
+}
+
+/** Whether a report's fixes can be written does not change while the report holds, and planning is costly. */
+const explanations = new WeakMap<Report, string>();
+
+function whyNoFix(report: Report, scope: Scope): string {
+  const { fixes } = report.options;
+  if (typeof fixes === 'function' || !fixes?.[0] || fixes[0].safety === 'on-request') return '';
+  let explanation = explanations.get(report);
+  if (explanation === undefined) {
+    const plan = planFix(fixes[0], report.document, scope);
+    explanation = 'refused' in plan ? ` No fix is offered, because ${plan.refused}.` : '';
+    explanations.set(report, explanation);
+  }
+  return explanation;
+}
+
+function toFinding({ file, scope }: FileContext, report: Report, location: Location, span: Span): Finding {
+  const { rule, options, document } = report;
+  const configured = scope.config.rules[rule.name];
+  const offered = (): readonly Fix[] => (typeof options.fixes === 'function' ? options.fixes() : (options.fixes ?? []));
+  const planned = (fixes: readonly Fix[]): Change[] =>
+    fixes.map((fix) => planFix(fix, document, scope)).filter((plan): plan is Change => !('refused' in plan));
+  return {
+    ...location,
+    rule: rule.name,
+    severity: configured === undefined || configured === 'off' ? report.severity : configured,
+    message: report.message + whyNoFix(report, scope),
+    deprecated: options.deprecated ?? false,
+    related: (options.related ?? []).flatMap(({ object, field, message }) =>
+      locate(scope, object.document, object.document.spanOf(field.path)).map((place) => ({ ...place, message })),
+    ),
+    fixes: () => planned(offered()),
+    automaticFix: () =>
+      planned(
+        offered()
+          .filter(({ safety }) => safety !== 'on-request')
+          .slice(0, 1),
+      )[0],
+    suppressions: () =>
+      (['line', 'document', 'file'] as const).flatMap((reach): Change[] => {
+        const edit = suppressionEdit(file, document, span.start, rule.name, reach);
+        const title = `Ignore ${rule.name} ${REACHES[reach]}`;
+        return edit
+          ? [{ title, safety: 'on-request', files: [{ path: file.path, before: file.text, edits: [edit] }] }]
+          : [];
+      }),
+  };
+}

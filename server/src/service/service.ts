@@ -1,0 +1,141 @@
+import type { FileContext } from '../features/provider';
+import type { ManifestFile } from '../manifest/file';
+import type { KubeObject } from '../manifest/objects';
+import { RULES } from '../rules/registry';
+import { RuleRunner, type Report } from '../rules/runner';
+import { startsWithPath } from '../kube/value';
+import type { Config } from '../workspace/config';
+import { finish, type Steps } from '../workspace/files';
+import type { Host } from '../workspace/host';
+import { isKustomization } from '../workspace/kustomize';
+import { Scope } from '../workspace/scope';
+import { Workspace } from '../workspace/workspace';
+import { Configuration, type Environment } from './configuration';
+import { Editing } from './editing';
+import { toFindings, type Finding } from './findings';
+import { fixAll, type FixOutcome } from './fixAll';
+
+/** The one facade that the language server, the command line and the tests call. */
+export class Service {
+  private readonly workspace: Workspace;
+  private readonly runner: RuleRunner;
+  private configuration: Configuration;
+
+  constructor(
+    private readonly host: Host,
+    environment: Environment,
+  ) {
+    this.workspace = new Workspace(host, {
+      configFor: (path) => this.configFor(path),
+      isRefused: (object) => this.isRefused(object),
+    });
+    this.runner = new RuleRunner(RULES, this.workspace);
+    this.configuration = new Configuration(this.workspace.files, environment);
+  }
+
+  configure(environment: Environment): void {
+    this.configuration = new Configuration(this.workspace.files, environment);
+    this.workspace.forgetResults();
+  }
+
+  configFor(path: string): Config {
+    return this.configuration.for(path);
+  }
+
+  /** This text stands for the file until it is closed. */
+  open(path: string, text: string): void {
+    this.workspace.files.open(path, text);
+    this.noticeChange(path);
+  }
+
+  close(path: string): void {
+    this.workspace.files.close(path);
+    this.noticeChange(path);
+  }
+
+  changedOnDisk(path: string): void {
+    this.workspace.files.changedOnDisk(path);
+    this.noticeChange(path);
+  }
+
+  fileAt(path: string): ManifestFile | undefined {
+    return this.workspace.files.get(path);
+  }
+
+  /** What features need to answer about a file; `undefined` if it is missing, unreadable or excluded. */
+  contextOf(path: string): FileContext | undefined {
+    const scope = new Scope(this.workspace, path);
+    const file = scope.config.isExcluded(path) ? undefined : this.fileAt(path);
+    return file && { file, scope };
+  }
+
+  /** What can be told from the file alone. */
+  localFindings(path: string): Finding[] {
+    return finish(this.check(path, 'local'));
+  }
+
+  findings(path: string): Finding[] {
+    return finish(this.check(path, 'all'));
+  }
+
+  /** The same as `findings`, in steps. They must be dropped if any file changes between two of them. */
+  findingSteps(path: string): Steps<Finding[]> {
+    return this.check(path, 'all');
+  }
+
+  /** Loads, in steps, all that a file's references could lead to. Without it, the first lookup does so at once. */
+  *loadAround(path: string): Steps {
+    const { files } = this.workspace;
+    const { roots, inventory, isExcluded } = this.configFor(path);
+    for (const pattern of inventory) for (const match of files.matching(pattern)) yield* files.loadFile(match);
+    for (const root of roots) yield* files.load(root, isExcluded);
+  }
+
+  editing(path: string): Editing | undefined {
+    const context = this.contextOf(path);
+    return context && new Editing(context, (message) => this.host.warn(message));
+  }
+
+  loadedPaths(): string[] {
+    return [...this.workspace.files.loaded()].map(({ path }) => path).sort();
+  }
+
+  /** What the files would be after every fix. They are left as they are. */
+  fixAll(paths: readonly string[], options: { readonly unsafe: boolean }): FixOutcome {
+    const { files } = this.workspace;
+    const target = {
+      fileAt: (path: string) => this.fileAt(path),
+      findings: (path: string) => this.findings(path),
+      setText: (path: string, text: string) => files.pretend(path, text),
+    };
+    try {
+      return fixAll(target, paths, options.unsafe);
+    } finally {
+      files.stopPretending();
+    }
+  }
+
+  private *check(path: string, depth: 'local' | 'all'): Steps<Finding[]> {
+    const context = this.contextOf(path);
+    if (!context) return [];
+    const reports: Report[] = [];
+    for (const trunk of context.file.documents) {
+      for (const document of [trunk, ...trunk.branches]) {
+        for (const report of this.runner[depth](document, context.scope)) reports.push(report);
+      }
+      yield;
+    }
+    return toFindings(context, reports);
+  }
+
+  private isRefused({ document, root }: KubeObject): boolean {
+    const reports = this.runner.local(document, new Scope(this.workspace, document.file));
+    return reports.some(
+      ({ severity, path }) => severity === 'error' && (path.length === 0 || startsWithPath(path, root.path)),
+    );
+  }
+
+  private noticeChange(path: string): void {
+    if (this.configuration.isConfigFile(path) || isKustomization(path)) this.configure(this.configuration.environment);
+  }
+}

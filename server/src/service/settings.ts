@@ -1,0 +1,91 @@
+import type { Field } from '../kube/field';
+import { nearest } from '../kube/nearest';
+import { isMap } from '../kube/value';
+import { RULES } from '../rules/registry';
+import type { Severity } from '../workspace/config';
+
+export const KUBERNETES_VERSION = '1.36';
+const FORMAT_VERSION = 1;
+
+/** What one source says: `.kubefit.yaml`, the editor's settings, or flags. */
+export interface Settings {
+  readonly featureGates?: Readonly<Record<string, boolean>>;
+  readonly runtimeConfig?: Readonly<Record<string, boolean>>;
+  readonly stock?: boolean;
+  readonly inventory?: readonly string[];
+  readonly drivers?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly rules?: Readonly<Record<string, Severity | 'off'>>;
+}
+
+export interface SettingProblem {
+  readonly field: Field;
+  readonly on: 'key' | 'value';
+  readonly message: string;
+}
+
+const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'exclude', 'rules']; // prettier-ignore
+const LEVELS = ['off', 'error', 'warning', 'information'] as const;
+
+function didYouMean(word: string, candidates: Iterable<string>): string {
+  const guess = nearest(word, candidates);
+  return guess ? ` Did you mean \`${guess}\`?` : '';
+}
+
+/** Keeps what is valid, and says what is not. */
+export function readSettings(root: Field): { settings: Settings; problems: SettingProblem[] } {
+  const problems: SettingProblem[] = [];
+  const reject = (field: Field, message: string, on: 'key' | 'value' = 'value'): undefined =>
+    void problems.push({ field, message, on });
+
+  const flag = (field: Field): boolean | undefined =>
+    field.isUnset ? undefined : (field.boolean ?? reject(field, `\`${field.key}\` must be \`true\` or \`false\`.`));
+
+  const map = <T>(field: Field, read: (entry: Field, key: string) => T | undefined): Record<string, T> | undefined => {
+    if (field.isUnset) return undefined;
+    if (!isMap(field.value)) return reject(field, `\`${field.key}\` must be a map of names to values.`);
+    const entries = field.entries().map(([key, entry]) => [key, read(entry, key)] as const);
+    return Object.fromEntries(entries.filter((entry): entry is [string, T] => entry[1] !== undefined));
+  };
+
+  const paths = (field: Field): string[] | undefined => {
+    if (field.isUnset) return undefined;
+    const items = Array.isArray(field.value) ? field.items() : [field];
+    return items.flatMap((item) => item.string || reject(item, `\`${field.key}\` takes a list of paths.`) || []);
+  };
+
+  const level = (field: Field, name: string): Severity | 'off' | undefined => {
+    const names = RULES.map((rule) => rule.name);
+    if (!names.includes(name)) return reject(field, `There is no rule \`${name}\`.${didYouMean(name, names)}`, 'key');
+    // YAML reads a bare `off` as false.
+    if (field.value === false) return 'off';
+    const known = LEVELS.find((candidate) => candidate === field.value);
+    return known ?? reject(field, 'A rule is set to `off`, `error`, `warning` or `information`.');
+  };
+
+  if (root.isSet && !isMap(root.value)) reject(root, 'The configuration must be a map of settings.');
+  for (const [key, field] of root.entries()) {
+    if (!KEYS.includes(key)) reject(field, `There is no setting \`${key}\`.${didYouMean(key, KEYS)}`, 'key');
+  }
+  const format = root.get('formatVersion');
+  if (format.isSet && format.value !== FORMAT_VERSION) {
+    reject(format, `This Kubefit reads \`formatVersion: ${FORMAT_VERSION}\`. A later format needs a later Kubefit.`);
+  }
+  const version = root.get('kubernetesVersion');
+  if (version.isSet && /^v?(\d+\.\d+)(\.\d+.*)?$/.exec(String(version.value))?.[1] !== KUBERNETES_VERSION) {
+    reject(
+      version,
+      `Kubernetes ${String(version.value)} is not supported: this Kubefit knows ${KUBERNETES_VERSION} only.`,
+    );
+  }
+  const settings: Settings = {
+    featureGates: map(root.get('featureGates'), flag),
+    runtimeConfig: map(root.get('runtimeConfig'), flag),
+    stock: flag(root.get('stock')),
+    inventory: paths(root.get('inventory')),
+    drivers: paths(root.get('drivers')),
+    exclude: paths(root.get('exclude')),
+    rules: map(root.get('rules'), level),
+  };
+  return { settings, problems };
+}

@@ -1,0 +1,55 @@
+import type { ManifestDocument } from '../manifest/document';
+import type { TextEdit } from '../manifest/edit/edit';
+import type { ManifestFile } from '../manifest/file';
+import { commentsIn, lineForComment } from '../manifest/comments';
+
+export type Reach = 'line' | 'document' | 'file';
+
+const MARK = 'kubefit-ignore';
+/** `# kubefit-ignore: a, b -- reason`, with `-document` or `-file` for a wider reach, and no names for all rules. */
+const DIRECTIVE = /#\s*kubefit-ignore(?:-(document|file))?(?:\s*:((?:(?!\s--|#).)*)|(?=\s|$))/g;
+
+interface Suppression {
+  readonly rules: readonly string[];
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Tells whether a comment silences a rule at an offset of the file. */
+export function suppressionsOf(file: ManifestFile): (rule: string, offset: number) => boolean {
+  const documents = file.text.includes(MARK) ? file.documents.filter(({ text }) => text.includes(MARK)) : [];
+  const suppressions = documents.flatMap((document) => readSuppressions(file, document));
+  return (rule, offset) =>
+    suppressions.some(
+      ({ rules, start, end }) => start <= offset && offset < end && (rules.length === 0 || rules.includes(rule)),
+    );
+}
+
+function readSuppressions(file: ManifestFile, document: ManifestDocument): Suppression[] {
+  const base = file.startOf(document) ?? 0;
+  return commentsIn(document).flatMap(({ text, about }) =>
+    [...text.matchAll(DIRECTIVE)].map(([, reach, names = '']) => {
+      const rules = names.split(/[\s,]+/).filter(Boolean);
+      if (reach === 'file') return { rules, start: 0, end: Infinity };
+      const { start, end } = reach === 'document' ? { start: 0, end: document.text.length } : about;
+      return { rules, start: base + start, end: base + end };
+    }),
+  );
+}
+
+/** The comment that silences `rule` at an offset of `document`, in the file's offsets. JSON has no comments. */
+export function suppressionEdit(
+  file: ManifestFile,
+  document: ManifestDocument,
+  offset: number,
+  rule: string,
+  reach: Reach,
+): TextEdit | undefined {
+  if (/^\s*\{\s*"/.test(document.text)) return undefined;
+  const target = reach === 'file' ? (file.documents[0] ?? document) : document;
+  const line = reach === 'line' ? lineForComment(document, offset) : 0;
+  const indent = reach === 'line' ? (/^ */.exec(document.text.slice(line))?.[0] ?? '') : '';
+  const start = (file.startOf(target) ?? 0) + line;
+  const comment = `${indent}# ${MARK}${reach === 'line' ? '' : `-${reach}`}: ${rule}`;
+  return { start, end: start, text: comment + (file.text.includes('\r\n') ? '\r\n' : '\n') };
+}

@@ -1,0 +1,18 @@
+import type { ClusterProfile } from '../kube/profile';
+
+export type Severity = 'error' | 'warning' | 'information';
+
+/** What applies to a file, after flags, `.kubefit.yaml` and editor settings are combined. */
+export interface Config {
+  /** The `.kubefit.yaml` in force, if any. */
+  readonly file: string | undefined;
+  /** The files and folders in which references are looked up. Empty for text that stands alone. */
+  readonly roots: readonly string[];
+  readonly profile: ClusterProfile;
+  /** Absolute paths or globs, or `sample:NAME`. */
+  readonly inventory: readonly string[];
+  /** Absolute paths or globs. */
+  readonly drivers: readonly string[];
+  readonly rules: Readonly<Record<string, Severity | 'off'>>;
+  isExcluded(path: string): boolean;
+}

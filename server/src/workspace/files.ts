@@ -1,0 +1,155 @@
+import picomatch from 'picomatch';
+import { ManifestFile } from '../manifest/file';
+import type { Dependencies } from './dependencies';
+import type { Host } from './host';
+import { ObjectIndex } from './objectIndex';
+import { isWithin } from './paths';
+
+/** Work that can pause: whoever drives it decides when, and may drop it half done. */
+export type Steps<T = void> = Generator<void, T, void>;
+
+export function finish<T>(steps: Steps<T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+const FILE_LIST = 'files';
+
+/** The text of every file in use, from the editor where it is open and else from disk. */
+export class Files {
+  readonly index: ObjectIndex;
+  private readonly files = new Map<string, ManifestFile>();
+  private readonly opened = new Set<string>();
+  private readonly beforePretending = new Map<string, ManifestFile | undefined>();
+  private readonly loadedRoots = new Set<string>();
+  /** Missing, unreadable, or holding nothing that others could refer to. */
+  private readonly passedOver = new Set<string>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly dependencies: Dependencies,
+  ) {
+    this.index = new ObjectIndex(dependencies);
+  }
+
+  open(path: string, text: string): void {
+    this.opened.add(path);
+    if (this.files.get(path)?.text !== text) this.put(path, new ManifestFile(path, text, this.files.get(path)));
+  }
+
+  close(path: string): void {
+    this.opened.delete(path);
+    this.changedOnDisk(path);
+  }
+
+  /** Tries out a text, to be taken back by `stopPretending`. */
+  pretend(path: string, text: string): void {
+    const current = this.files.get(path);
+    if (!this.beforePretending.has(path)) this.beforePretending.set(path, current);
+    this.put(path, new ManifestFile(path, text, current));
+  }
+
+  stopPretending(): void {
+    for (const [path, file] of this.beforePretending) this.put(path, file);
+    this.beforePretending.clear();
+  }
+
+  /** A file or folder was created, changed or deleted. */
+  changedOnDisk(path: string): void {
+    const isFolder = this.host.kindOf(path) === 'folder';
+    const below = this.files.has(path) ? [] : [...this.files.keys()].filter((known) => isWithin(known, path));
+    if (isFolder) for (const root of this.loadedRoots) if (isWithin(path, root)) this.loadedRoots.delete(root);
+    if (isFolder) this.dependencies.everythingChanged();
+    else if (!this.files.has(path)) this.dependencies.changed(FILE_LIST);
+    for (const file of isFolder ? below : [path, ...below]) {
+      if (this.opened.has(file)) continue;
+      const previous = this.files.get(file);
+      const wanted = previous ?? (this.passedOver.delete(file) || this.isUnderLoadedRoot(file));
+      const text = wanted ? this.read(file) : undefined;
+      if (text !== previous?.text)
+        this.put(file, text === undefined ? undefined : new ManifestFile(file, text, previous));
+    }
+  }
+
+  get(path: string): ManifestFile | undefined {
+    this.dependencies.read(`file:${path}`);
+    const known = this.files.get(path);
+    if (known) return known;
+    const text = this.read(path);
+    if (text === undefined) this.passedOver.add(path);
+    else this.put(path, new ManifestFile(path, text));
+    return this.files.get(path);
+  }
+
+  /** Without loading it, or coming to depend on it. */
+  peek(path: string): ManifestFile | undefined {
+    return this.files.get(path);
+  }
+
+  loaded(): Iterable<ManifestFile> {
+    return this.files.values();
+  }
+
+  isLoaded(root: string): boolean {
+    return this.loadedRoots.has(root);
+  }
+
+  /** Brings every manifest at or below `root` into the index. */
+  *load(root: string, isExcluded: (path: string) => boolean): Steps {
+    if (this.loadedRoots.has(root)) return;
+    for (const path of this.host.kindOf(root) === 'folder' ? this.host.listFiles(root) : [root]) {
+      if (!this.passedOver.has(path) && !isExcluded(path)) yield* this.loadFile(path);
+      yield;
+    }
+    this.loadedRoots.add(root);
+  }
+
+  *loadFile(path: string): Steps {
+    if (this.files.has(path)) return;
+    const text = this.read(path);
+    if (text === undefined || !/apiVersion/i.test(text)) return void this.passedOver.add(path);
+    const file = new ManifestFile(path, text);
+    for (const document of file.documents) {
+      if (document.objects.length > 0) yield;
+      // It was opened, or asked for, while this was paused.
+      if (this.files.has(path)) return;
+    }
+    this.put(path, file);
+  }
+
+  /** The files that a path, a folder or a glob stands for. Naming a file overrides `.gitignore`. */
+  matching(pattern: string): string[] {
+    this.dependencies.read(FILE_LIST);
+    const kind = this.opened.has(pattern) ? 'file' : this.host.kindOf(pattern);
+    if (kind) return kind === 'file' ? [pattern] : [...this.host.listFiles(pattern, { ignored: true })];
+    const { base, isGlob } = picomatch.scan(pattern);
+    if (!isGlob || this.host.kindOf(base) !== 'folder') return [];
+    const matches = picomatch(pattern, { dot: true });
+    return [...this.host.listFiles(base, { ignored: true })].filter((path) => matches(path));
+  }
+
+  private isUnderLoadedRoot(path: string): boolean {
+    return /\.(ya?ml|json)$/i.test(path) && [...this.loadedRoots].some((root) => isWithin(path, root));
+  }
+
+  private read(path: string): string | undefined {
+    try {
+      return path.includes('/') ? this.host.readFile(path) : undefined;
+    } catch (error) {
+      this.host.warn(`${path}: ${error instanceof Error ? error.message : String(error)}`);
+      return undefined;
+    }
+  }
+
+  private put(path: string, file: ManifestFile | undefined): void {
+    this.index.replace(this.files.get(path), file);
+    if (file) this.files.set(path, file);
+    else {
+      this.files.delete(path);
+      this.dependencies.changed(FILE_LIST);
+    }
+    this.dependencies.changed(`file:${path}`);
+  }
+}

@@ -1,0 +1,135 @@
+import type { ApiSchemas } from '../kube/apiSchemas';
+import type { ReadBundled } from '../kube/bundled';
+import type { ManifestFile } from '../manifest/file';
+import type { KubeObject } from '../manifest/objects';
+import type { Config } from './config';
+import { finish } from './files';
+import { baseName, distance, isWithin, relativePath } from './paths';
+import type { Workspace } from './workspace';
+
+/**
+ * The workspace as one file sees it. Every lookup is noted, found or not, so whatever is computed through a scope
+ * is redone exactly when it must be. Files are loaded when a lookup first needs them. Patches define nothing, and
+ * are never returned.
+ */
+export class Scope {
+  readonly config: Config;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly file: string,
+  ) {
+    this.config = workspace.judgements.configFor(file);
+  }
+
+  get schemas(): ApiSchemas {
+    return this.workspace.schemas;
+  }
+
+  get readBundled(): ReadBundled {
+    return this.workspace.host.readBundled;
+  }
+
+  /** Every visible object of a kind, in any version, in order of path and position. */
+  all(group: string, kind: string): readonly KubeObject[] {
+    return this.memo(`all ${group}/${kind}`, () => this.visible(group, kind).sort((a, b) => this.inOrder(a, b)));
+  }
+
+  /** The visible objects of this name in any namespace, nearest first. */
+  named(group: string, kind: string, name: string): KubeObject[] {
+    const away = (object: KubeObject): number => distance(this.file, object.document.file);
+    return this.visible(group, kind, name).sort((a, b) => away(a) - away(b) || this.inOrder(a, b));
+  }
+
+  /** The nearest object of this name that could be in `namespace`. An omitted namespace matches any. */
+  find(group: string, kind: string, name: string, namespace?: string): KubeObject | undefined {
+    const candidates = this.named(group, kind, name).filter(
+      (object) => namespace === undefined || (this.namespaceOf(object) ?? namespace) === namespace,
+    );
+    const inNearestFile = candidates.filter((object) => object.document.file === candidates[0]?.document.file);
+    return inNearestFile.find((object) => this.namespaceOf(object) === namespace) ?? candidates[0];
+  }
+
+  /** Every visible manifest file. Any edit invalidates what is computed from this, so it suits requests, not rules. */
+  files(): ManifestFile[] {
+    this.loadRoots();
+    const paths = [...this.workspace.files.loaded()].map(({ path }) => path).filter((path) => this.sees(path));
+    return paths.sort().flatMap((path) => this.fileAt(path) ?? []);
+  }
+
+  fileAt(path: string): ManifestFile | undefined {
+    return this.workspace.files.get(path);
+  }
+
+  /** The files that an entry of `config.inventory` or `config.drivers` stands for. */
+  filesMatching(pattern: string): ManifestFile[] {
+    const paths = this.workspace.memo(this.workspace, `match ${pattern}`, () => this.workspace.files.matching(pattern));
+    return paths.flatMap((path) => this.fileAt(path) ?? []);
+  }
+
+  /** With a kustomization's `namespace` applied. `undefined` if omitted or templated. */
+  namespaceOf(object: KubeObject): string | undefined {
+    return this.workspace.kustomizations.roleOf(object.document.file).namespace ?? object.namespace;
+  }
+
+  /** Whether the API server would refuse the object, as far as the local rules can tell. */
+  isRefused(object: KubeObject): boolean {
+    return this.workspace.judgements.isRefused(object);
+  }
+
+  /** False for a patch, and where a template or a syntax error hides which fields exist. */
+  isWhole(object: KubeObject): boolean {
+    return !object.document.partial && !this.workspace.isPatch(object);
+  }
+
+  /** The scope in which another object's own references resolve. */
+  of(object: KubeObject): Scope {
+    return object.document.file === this.file ? this : new Scope(this.workspace, object.document.file);
+  }
+
+  /** A path as the user knows it. */
+  displayPath(path: string): string {
+    const root = this.config.roots.find((candidate) => isWithin(path, candidate));
+    return (root === undefined ? path : relativePath(root, path)) || baseName(path);
+  }
+
+  /**
+   * Keeps a result, for all files with this configuration, until something that `compute` read through a scope
+   * changes. So `key` must name all else that it depends on, `this.file` included if nearness plays a part.
+   */
+  memo<T>(key: string, compute: () => T): T {
+    return this.workspace.memo(this.config, this.isInside(this.file) ? key : `${key} from ${this.file}`, compute);
+  }
+
+  /** The same for a result about one object, dropped when that object's text changes. */
+  memoFor<T>(object: KubeObject, key: string, compute: () => T): T {
+    return this.workspace.memo(object, key, compute);
+  }
+
+  private visible(group: string, kind: string, name?: string): KubeObject[] {
+    this.loadRoots();
+    return [...this.workspace.files.index.lookUp(group, kind, name)].filter(
+      (object) => this.sees(object.document.file) && !this.workspace.isPatch(object),
+    );
+  }
+
+  private loadRoots(): void {
+    const { files } = this.workspace;
+    for (const root of this.config.roots) if (!files.isLoaded(root)) finish(files.load(root, this.config.isExcluded));
+  }
+
+  private sees(path: string): boolean {
+    return path === this.file || this.isInside(path);
+  }
+
+  private isInside(path: string): boolean {
+    return this.config.roots.some((root) => isWithin(path, root)) && !this.config.isExcluded(path);
+  }
+
+  private inOrder(a: KubeObject, b: KubeObject): number {
+    const [first, second] = [a.document, b.document];
+    if (first.file !== second.file) return first.file < second.file ? -1 : 1;
+    const file = this.workspace.files.peek(first.file);
+    return (file?.startOf(first) ?? 0) - (file?.startOf(second) ?? 0);
+  }
+}

@@ -1,0 +1,55 @@
+import { ApiSchemas } from '../kube/apiSchemas';
+import type { KubeObject } from '../manifest/objects';
+import type { Config } from './config';
+import { Dependencies, type Tracked } from './dependencies';
+import { Files } from './files';
+import type { Host } from './host';
+import { Kustomizations } from './kustomize';
+
+/** What the layers below this one decide. */
+export interface Judgements {
+  configFor(path: string): Config;
+  isRefused(object: KubeObject): boolean;
+}
+
+/** The state that all scopes share. */
+export class Workspace {
+  readonly dependencies = new Dependencies();
+  readonly files: Files;
+  readonly kustomizations: Kustomizations;
+  readonly schemas: ApiSchemas;
+  private memos = new WeakMap<object, Map<string, Tracked<unknown>>>();
+
+  constructor(
+    readonly host: Host,
+    readonly judgements: Judgements,
+  ) {
+    this.files = new Files(host, this.dependencies);
+    this.kustomizations = new Kustomizations(this.files);
+    this.schemas = new ApiSchemas(host.readBundled);
+  }
+
+  /** For a change of configuration or of a kustomization, which may touch any result. */
+  forgetResults(): void {
+    this.memos = new WeakMap();
+    this.kustomizations.forget();
+    this.dependencies.everythingChanged();
+  }
+
+  /** Keeps a result for as long as `owner` lives and nothing that it read has changed. */
+  memo<T>(owner: object, key: string, compute: () => T): T {
+    let results = this.memos.get(owner);
+    if (!results) this.memos.set(owner, (results = new Map()));
+    const result = this.dependencies.reuse(results.get(key) as Tracked<T> | undefined, compute);
+    results.set(key, result);
+    return result.value;
+  }
+
+  /** Merged into another object, by a kustomization's word or by its own `$patch` directives. */
+  isPatch({ document }: KubeObject): boolean {
+    return (
+      this.kustomizations.roleOf(document.file).patch ||
+      /^[\s-]*\$(patch|retainKeys|setElementOrder\/\w+):/m.test(document.text)
+    );
+  }
+}
