@@ -1,0 +1,158 @@
+import type { Field } from './field';
+
+/** A pod, or a template for pods, inside an object. */
+export interface PodSource {
+  /** Either may be unwritten or templated. */
+  readonly spec: Field;
+  readonly metadata: Field;
+  readonly replicas: Replicas;
+  /** False inside a foreign kind, where the API server accepts the outer object without judging the pod. */
+  readonly builtIn: boolean;
+}
+
+/** How many of a pod run at once. */
+export interface Replicas {
+  /** `undefined` if templated or invalid. */
+  readonly count: number | 'one-per-node' | undefined;
+  /** The field that decides it, which may be unwritten; for a product, the largest factor. None if the kind does. */
+  readonly field: Field | undefined;
+}
+
+interface Count extends Replicas {
+  readonly count: number | undefined;
+}
+
+type Templates = readonly (readonly [template: Field, replicas: Replicas])[];
+
+interface PodKind {
+  readonly builtIn: boolean;
+  readonly templates: (root: Field) => Templates;
+}
+
+const ONE: Count = { count: 1, field: undefined };
+
+function counted(field: Field, byDefault: number): Count {
+  if (field.isUnset) return { count: byDefault, field };
+  const count = field.number;
+  return { count: count !== undefined && Number.isInteger(count) && count >= 0 ? count : undefined, field };
+}
+
+/** The first of two counts, unless the second is unknown or `beats` it. */
+function pick(a: Count, b: Count, beats: (b: number, a: number) => boolean): Count {
+  return a.count !== undefined && (b.count === undefined || beats(b.count, a.count)) ? b : a;
+}
+
+const smaller = (a: Count, b: Count): Count => pick(a, b, (second, first) => second < first);
+const larger = (a: Count, b: Count): Count => pick(a, b, (second, first) => second > first);
+
+function times(a: Count, b: Count): Count {
+  const count = a.count === undefined || b.count === undefined ? undefined : a.count * b.count;
+  return { count, field: (count === 0 ? smaller(a, b) : larger(a, b)).field };
+}
+
+function jobPods(spec: Field): Count {
+  return smaller(counted(spec.get('parallelism'), 1), counted(spec.get('completions'), Infinity));
+}
+
+const replicated = (spec: Field): Templates => [[spec.get('template'), counted(spec.get('replicas'), 1)]];
+const job = (spec: Field): Templates => [[spec.get('template'), jobPods(spec)]];
+
+function jobSet(spec: Field): Templates {
+  return spec.select('replicatedJobs', '*').map((entry) => {
+    const jobSpec = entry.at('template', 'spec');
+    return [jobSpec.get('template'), times(counted(entry.get('replicas'), 1), jobPods(jobSpec))];
+  });
+}
+
+/** `size` includes the leader, which is made from the workers' template unless it has its own. */
+function leaderWorkerSet(spec: Field): Templates {
+  const group = spec.get('leaderWorkerTemplate');
+  const [groups, size] = [counted(spec.get('replicas'), 1), counted(group.get('size'), 1)];
+  const [leader, worker] = [group.get('leaderTemplate'), group.get('workerTemplate')];
+  if (leader.isUnset) return [[worker, times(groups, size)]];
+  const workers = { ...size, count: size.count && size.count - 1 };
+  return [
+    [leader, groups],
+    [worker, times(groups, workers)],
+  ];
+}
+
+function rayCluster(spec: Field): Templates {
+  const workers: Templates = spec.select('workerGroupSpecs', '*').map((group) => {
+    const atLeast = larger(counted(group.get('replicas'), 0), counted(group.get('minReplicas'), 0));
+    const replicas = smaller(atLeast, counted(group.get('maxReplicas'), Infinity));
+    return [group.get('template'), times(replicas, counted(group.get('numOfHosts'), 1))];
+  });
+  return [[spec.at('headGroupSpec', 'template'), ONE], ...workers];
+}
+
+function volcanoJob(spec: Field): Templates {
+  return spec.select('tasks', '*').map((task) => [task.get('template'), counted(task.get('replicas'), 0)]);
+}
+
+const own = (read: (spec: Field) => Templates): PodKind => ({
+  builtIn: true,
+  templates: (root) => read(root.get('spec')),
+});
+const foreign = (read: (spec: Field) => Templates): PodKind => ({ ...own(read), builtIn: false });
+const kubeflow = (roles: string): PodKind => foreign((spec) => spec.select(roles, '*').flatMap(replicated));
+const daemonSet = own((spec) => [[spec.get('template'), { count: 'one-per-node', field: undefined }]]);
+
+const POD_BEARING = new Map<string, PodKind>([
+  ['/Pod', { builtIn: true, templates: (root) => [[root, ONE]] }],
+  ['/PodTemplate', { builtIn: true, templates: (root) => [[root.get('template'), ONE]] }],
+  ['/ReplicationController', own(replicated)],
+  ['apps/Deployment', own(replicated)],
+  ['apps/ReplicaSet', own(replicated)],
+  ['apps/StatefulSet', own(replicated)],
+  ['apps/DaemonSet', daemonSet],
+  ['batch/Job', own(job)],
+  ['batch/CronJob', own((spec) => job(spec.at('jobTemplate', 'spec')))],
+  ['extensions/Deployment', own(replicated)],
+  ['extensions/ReplicaSet', own(replicated)],
+  ['extensions/DaemonSet', daemonSet],
+  ['extensions/Job', own(job)],
+  ['jobset.x-k8s.io/JobSet', foreign(jobSet)],
+  ['leaderworkerset.x-k8s.io/LeaderWorkerSet', foreign(leaderWorkerSet)],
+  ['ray.io/RayCluster', foreign(rayCluster)],
+  ['ray.io/RayJob', foreign((spec) => [...rayCluster(spec.get('rayClusterSpec')), [spec.get('submitterPodTemplate'), ONE]])], // prettier-ignore
+  ['ray.io/RayService', foreign((spec) => rayCluster(spec.get('rayClusterConfig')))],
+  ['batch.volcano.sh/Job', foreign(volcanoJob)],
+  ['kubeflow.org/PyTorchJob', kubeflow('pytorchReplicaSpecs')],
+  ['kubeflow.org/TFJob', kubeflow('tfReplicaSpecs')],
+  ['kubeflow.org/MPIJob', kubeflow('mpiReplicaSpecs')],
+  ['kubeflow.org/XGBoostJob', kubeflow('xgbReplicaSpecs')],
+  ['kubeflow.org/PaddleJob', kubeflow('paddleReplicaSpecs')],
+  ['kubeflow.org/JAXJob', kubeflow('jaxReplicaSpecs')],
+  ['kubeflow.org/MXJob', kubeflow('mxReplicaSpecs')],
+]);
+
+/** Every group and kind that holds pods. */
+export const POD_TYPES: readonly { readonly group: string; readonly kind: string }[] = [...POD_BEARING.keys()].map(
+  (key) => ({ group: key.slice(0, key.indexOf('/')), kind: key.slice(key.indexOf('/') + 1) }),
+);
+
+/** For `Rule.kinds`. Other groups use some of these names too; `podsOf` finds nothing there. */
+export const POD_KINDS: readonly string[] = [...new Set(POD_TYPES.map(({ kind }) => kind))];
+
+/** The pods that an object describes, leaving out templates that are not written. */
+export function podsOf(object: { readonly group: string; readonly kind: string; readonly root: Field }): PodSource[] {
+  const entry = POD_BEARING.get(`${object.group}/${object.kind}`);
+  if (!entry) return [];
+  return entry
+    .templates(object.root)
+    .filter(([template]) => template.isSet)
+    .map(([template, replicas]) => ({
+      spec: template.get('spec'),
+      metadata: template.get('metadata'),
+      replicas,
+      builtIn: entry.builtIn,
+    }));
+}
+
+export const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContainers'] as const;
+
+/** A pod spec's init, regular and ephemeral containers, in that order. `parent.key` tells which one is. */
+export function containersOf(spec: Field): Field[] {
+  return CONTAINER_LISTS.flatMap((list) => spec.get(list).items());
+}
