@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ApiSchemas } from '../../server/src/kube/apiSchemas';
-import { FeatureGates } from '../../server/src/kube/gates';
 
 const read = (path) => JSON.parse(readFileSync(`schemas/${path}`, 'utf8'));
 const schemas = new ApiSchemas(read);
@@ -58,7 +57,7 @@ describe('API schemas', () => {
 });
 
 test('gates come with locks and dependencies', () => {
-  const gates = new FeatureGates(read);
+  const { gates } = schemas;
   expect(gates.info('UserNamespacesSupport')).toMatchObject({ stage: 'stable', default: true, locked: true });
   expect(gates.withDependencies('WorkloadAwarePreemption')).toEqual([
     'GenericWorkload',

@@ -1,4 +1,5 @@
 import type { ReadBundled } from './bundled';
+import { FeatureGates } from './gates';
 
 export const SCHEMA_FOLDER = 'kubernetes/1.36';
 
@@ -83,11 +84,14 @@ export function splitDefinitionName(name: string): [file: string, bare: string] 
 
 /** Every kind that 1.36 can serve. A file is read when the fields of one of its definitions are first asked for. */
 export class ApiSchemas {
+  readonly gates: FeatureGates;
   private index?: { kinds: StoredKind[]; byName: Map<string, StoredKind>; groups: Set<string> };
   private readonly files = new Map<string, Record<string, StoredDefinition>>();
   private readonly objects = new Map<string, ObjectSchema>();
 
-  constructor(private readonly read: ReadBundled) {}
+  constructor(private readonly read: ReadBundled) {
+    this.gates = new FeatureGates(() => read(`${SCHEMA_FOLDER}/gates.json`));
+  }
 
   isBuiltInGroup(group: string): boolean {
     return this.loadIndex().groups.has(group);

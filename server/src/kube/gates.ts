@@ -1,6 +1,3 @@
-import { SCHEMA_FOLDER } from './apiSchemas';
-import type { ReadBundled } from './bundled';
-
 export interface GateInfo {
   readonly stage: 'alpha' | 'beta' | 'stable' | 'deprecated';
   readonly default: boolean;
@@ -14,7 +11,7 @@ export interface GateInfo {
 export class FeatureGates {
   private gates?: ReadonlyMap<string, GateInfo>;
 
-  constructor(private readonly read: ReadBundled) {}
+  constructor(private readonly read: () => unknown) {}
 
   names(): string[] {
     return [...this.load().keys()];
@@ -32,7 +29,7 @@ export class FeatureGates {
 
   private load(): ReadonlyMap<string, GateInfo> {
     return (this.gates ??= new Map(
-      Object.entries((this.read(`${SCHEMA_FOLDER}/gates.json`) as { gates: Record<string, GateInfo> }).gates),
+      Object.entries((this.read() as { gates: Record<string, GateInfo> }).gates),
     ));
   }
 }
