@@ -1,0 +1,169 @@
+import type { Field } from '../kube/field';
+import { POD_TYPES, podsOf, type PodSource } from '../kube/podSpecs';
+import type { KubeObject } from '../manifest/objects';
+import { distance } from './paths';
+import type { Scope } from './scope';
+
+// Each function resolves from the file of the object that holds the name, whichever scope it is given.
+
+export const RESOURCE_GROUP = 'resource.k8s.io';
+export const SCHEDULING_GROUP = 'scheduling.k8s.io';
+
+/** A name written in one object that stands for another in the same namespace. */
+export interface Reference {
+  readonly field: Field;
+  readonly group: string;
+  readonly kind: string;
+  readonly name: string;
+  /** `undefined` if none is in view. For a template that a ComputeDomain makes, that ComputeDomain. */
+  readonly target: KubeObject | undefined;
+}
+
+export interface ClaimReference extends Reference {
+  readonly kind: 'ResourceClaim' | 'ResourceClaimTemplate';
+  /** The target's claim spec, which holds `devices`. A ComputeDomain's template has none to read. */
+  readonly spec: Field | undefined;
+}
+
+/** An item of a pod's `resourceClaims`. */
+export interface PodClaim {
+  readonly entry: Field;
+  /** `undefined` if what the entry names is omitted or templated. */
+  readonly reference: ClaimReference | undefined;
+  /** The PodGroup that lists the same entry, so that all its pods use one claim even from a template. */
+  readonly sharedBy: KubeObject | undefined;
+}
+
+export interface GroupMember {
+  readonly object: KubeObject;
+  readonly pod: PodSource;
+}
+
+function resolve(owner: KubeObject, field: Field, group: string, kind: string, scope: Scope): Reference | undefined {
+  const name = field.string;
+  if (!name) return undefined;
+  return { field, group, kind, name, target: scope.of(owner).find(group, kind, name, scope.namespaceOf(owner)) };
+}
+
+/** Where a ResourceClaim or ResourceClaimTemplate keeps its claim spec. */
+export function claimSpecOf({ kind, root }: KubeObject): Field {
+  return kind === 'ResourceClaimTemplate' ? root.at('spec', 'spec') : root.get('spec');
+}
+
+/** Where an NVIDIA ComputeDomain names the template that its controller makes. */
+export function templateNameOf(computeDomain: KubeObject): Field {
+  return computeDomain.root.at('spec', 'channel', 'resourceClaimTemplate', 'name');
+}
+
+function computeDomainMaking(template: string, owner: KubeObject, scope: Scope): KubeObject | undefined {
+  const domains = scope.memo('compute domains by template', () =>
+    groupBy(scope.all('resource.nvidia.com', 'ComputeDomain'), (domain) => templateNameOf(domain).string),
+  );
+  const inReach = domains.get(template)?.filter((domain) => mayShareNamespace(owner, domain, scope));
+  return nearestFirst(inReach ?? [], owner, (domain) => domain)[0];
+}
+
+/** What an item of `resourceClaims` names, in a pod, a PodGroup or a Workload's template. */
+export function claimOf(owner: KubeObject, entry: Field, scope: Scope): ClaimReference | undefined {
+  const byTemplate = entry.get('resourceClaimName').isUnset;
+  const kind = byTemplate ? 'ResourceClaimTemplate' : 'ResourceClaim';
+  const field = entry.get(byTemplate ? 'resourceClaimTemplateName' : 'resourceClaimName');
+  const reference = resolve(owner, field, RESOURCE_GROUP, kind, scope);
+  if (!reference) return undefined;
+  if (reference.target) return { ...reference, kind, spec: claimSpecOf(reference.target) };
+  const target = byTemplate ? computeDomainMaking(reference.name, owner, scope.of(owner)) : undefined;
+  return { ...reference, kind, target, spec: undefined };
+}
+
+/** Whether two items of `resourceClaims` are the same in every field, which is what sharing takes. */
+export function isSameClaimEntry(a: Field, b: Field): boolean {
+  return ['name', 'resourceClaimName', 'resourceClaimTemplateName'].every(
+    (key) => (a.get(key).value ?? null) === (b.get(key).value ?? null),
+  );
+}
+
+export function claimsOf(owner: KubeObject, pod: PodSource, scope: Scope): PodClaim[] {
+  const entries = pod.spec.get('resourceClaims').items();
+  const group = entries.length > 0 ? podGroupOf(owner, pod, scope)?.target : undefined;
+  const shared = group?.root.select('spec', 'resourceClaims', '*') ?? [];
+  return entries.map((entry) => ({
+    entry,
+    reference: claimOf(owner, entry, scope),
+    sharedBy: shared.some((other) => isSameClaimEntry(entry, other)) ? group : undefined,
+  }));
+}
+
+const groupNameOf = (pod: PodSource): Field => pod.spec.at('schedulingGroup', 'podGroupName');
+
+export function podGroupOf(owner: KubeObject, pod: PodSource, scope: Scope): Reference | undefined {
+  return resolve(owner, groupNameOf(pod), SCHEDULING_GROUP, 'PodGroup', scope);
+}
+
+export interface WorkloadReference extends Reference {
+  /** The PodGroup's `podGroupTemplateName`. */
+  readonly templateName: Field;
+  /** The item of the Workload's `podGroupTemplates` with that name. */
+  readonly template: Field | undefined;
+}
+
+export function workloadOf(podGroup: KubeObject, scope: Scope): WorkloadReference | undefined {
+  const link = podGroup.root.at('spec', 'podGroupTemplateRef', 'workload');
+  const reference = resolve(podGroup, link.get('workloadName'), SCHEDULING_GROUP, 'Workload', scope);
+  if (!reference) return undefined;
+  const templateName = link.get('podGroupTemplateName');
+  const template = reference.target?.root
+    .select('spec', 'podGroupTemplates', '*')
+    .find((item) => templateName.string !== undefined && item.get('name').string === templateName.string);
+  return { ...reference, templateName, template };
+}
+
+/** Every pod in view that names a group, by that name; under `undefined` if the name is templated. */
+export function podsByGroupName(scope: Scope): ReadonlyMap<string | undefined, readonly GroupMember[]> {
+  return scope.memo('pods by group name', () => {
+    const members = POD_TYPES.flatMap(({ group, kind }) =>
+      scope.memo(`grouped pods in ${group}/${kind}`, () =>
+        scope
+          .all(group, kind)
+          .flatMap((object) => podsOf(object).map((pod) => ({ object, pod })))
+          .filter(({ pod }) => pod.spec.has('schedulingGroup') && !groupNameOf(pod).isUnset),
+      ),
+    );
+    return groupBy(members, ({ pod }) => groupNameOf(pod).string);
+  });
+}
+
+/** The pods whose group is this very object, nearest first. Of several copies of one object, only the nearest. */
+export function membersOf(podGroup: KubeObject, scope: Scope): GroupMember[] {
+  if (podGroup.name === undefined) return [];
+  const named = podsByGroupName(scope.of(podGroup)).get(podGroup.name) ?? [];
+  const own = named.filter(({ object, pod }) => podGroupOf(object, pod, scope)?.target === podGroup);
+  const copies = new Map<string, KubeObject>();
+  return nearestFirst(own, podGroup, ({ object }) => object).filter(({ object }) => {
+    if (object.name === undefined) return true;
+    const identity = `${object.group}/${object.kind}/${object.name}`;
+    if (!copies.has(identity)) copies.set(identity, object);
+    return copies.get(identity) === object;
+  });
+}
+
+/** An omitted or templated namespace matches any. */
+export function mayShareNamespace(a: KubeObject, b: KubeObject, scope: Scope): boolean {
+  const [first, second] = [scope.namespaceOf(a), scope.namespaceOf(b)];
+  return first === undefined || second === undefined || first === second;
+}
+
+function nearestFirst<T>(items: readonly T[], from: KubeObject, objectOf: (item: T) => KubeObject): T[] {
+  const away = (item: T): number => distance(from.document.file, objectOf(item).document.file);
+  return items.toSorted((a, b) => away(a) - away(b));
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
