@@ -46,3 +46,8 @@ export function compareSemvers(a: Semver, b: Semver): -1 | 0 | 1 {
   }
   return order(a.prerelease.length, b.prerelease.length);
 }
+
+export function formatSemver({ major, minor, patch, prerelease, build }: Semver): string {
+  const suffix = (mark: string, parts: readonly string[]): string => (parts.length > 0 ? mark + parts.join('.') : '');
+  return `${major}.${minor}.${patch}${suffix('-', prerelease)}${suffix('+', build)}`;
+}

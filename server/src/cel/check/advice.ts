@@ -1,0 +1,194 @@
+import { nearest } from '../../kube/nearest';
+import { dottedName, stringLiteral } from '../ast';
+import type { Binary, Call, Expr, Index, Loop, Select, Span, Unary } from '../ast';
+import type { Environment, Overload } from '../environment';
+import { MACRO_FORMS, isLoopMacro } from '../syntax/macros';
+import { formatType, isDynamic, makeType, type Type } from '../types';
+
+/** The wording of a type problem. Without a span it covers the whole node. */
+export interface Advice {
+  readonly message: string;
+  readonly span?: Span;
+  readonly replacement?: string;
+}
+
+/** What other languages call a function, and CEL's name for it. */
+const SYNONYMS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    size: 'length len count',
+    lowerAscii: 'toLowerCase toLower lower',
+    upperAscii: 'toUpperCase toUpper upper',
+    matches: 'match test',
+    exists: 'any some',
+    all: 'every',
+    semver: 'version',
+    orValue: 'orElse default',
+    compareTo: 'compare cmp',
+    isGreaterThan: 'greaterThan gt',
+    isLessThan: 'lessThan lt',
+    asInteger: 'asInt toInt',
+  }).flatMap(([ours, theirs]) => theirs.split(' ').map((name) => [name, ours] as const)),
+);
+
+const code = (type: Type): string => `\`${formatType(type)}\``;
+
+function suggesting(message: string, span: Span | undefined, replacement: string | undefined, otherwise = ''): Advice {
+  return {
+    span,
+    replacement,
+    message: replacement ? `${message} Did you mean \`${replacement}\`?` : message + otherwise,
+  };
+}
+
+export function unknownName(name: string, variables: readonly string[], environment: Environment): Advice {
+  const message = `There is no variable \`${name}\`.`;
+  if (environment.deviceFields.has(name)) return suggesting(message, undefined, `device.${name}`);
+  const meant =
+    name === 'self' || name === 'object' ? 'device' : nearest(name, ['device', 'true', 'false', ...variables]);
+  return suggesting(message, undefined, meant, ' A selector reads `device`; a string needs quotes.');
+}
+
+export function unknownField({ field }: Select, holder: Type, environment: Environment): Advice {
+  const name = field.text;
+  if (holder.name !== 'device') {
+    const method = SYNONYMS.get(name) ?? name;
+    const meant = methodsOf(holder, environment).includes(method) ? `${method}()` : undefined;
+    return suggesting(`A value of type ${code(holder)} has no field \`${name}\`.`, field, meant);
+  }
+  if (name === 'allowMultipleAllocations')
+    return { span: field, message: `\`device.${name}\` needs the feature gate DRAConsumableCapacity.` };
+  const fields = [...environment.deviceFields.keys()];
+  const meant = name === 'capacities' ? 'capacity' : name === 'driverName' ? 'driver' : nearest(name, fields);
+  return suggesting(`\`device\` has no field \`${name}\`.`, field, meant, ` It has \`${fields.join('`, `')}\`.`);
+}
+
+function couldBe(given: Type, wanted: Type): boolean {
+  if ([given, wanted].some((type) => isDynamic(type) || type.name === 'variable')) return true;
+  return given.name === wanted.name && given.params.every((param, i) => couldBe(param, wanted.params[i] ?? param));
+}
+
+export function takesTarget(overload: Overload, target: Type): boolean {
+  return overload.isMethod && overload.params[0] !== undefined && couldBe(target, overload.params[0]);
+}
+
+function methodsOf(target: Type, { functions }: Environment): string[] {
+  return [...functions]
+    .filter(([, { overloads }]) => overloads.some((o) => takesTarget(o, target)))
+    .map(([name]) => name);
+}
+
+export function unknownFunction(
+  { name, target }: Call,
+  targetType: Type | undefined,
+  environment: Environment,
+): Advice {
+  const prefix = target && targetType?.name === 'error' ? dottedName(target) : undefined;
+  const written = prefix === undefined ? name.text : `${prefix}.${name.text}`;
+  const span = { start: prefix === undefined ? name.start : (target?.start ?? 0), end: name.end };
+  const forms = MACRO_FORMS.get(written)?.forms;
+  if (forms) return { span, message: `\`${written}\` is written \`${forms.join('` or `')}\`.` };
+  if (name.text === 'includes') {
+    const message =
+      '`includes` needs the feature gate DRAListTypeAttributes. Without it, use `==`, `in` or `contains`.';
+    return { span: name, message };
+  }
+  const candidates =
+    targetType && prefix === undefined
+      ? [...methodsOf(targetType, environment), ...[...MACRO_FORMS.keys()].filter(isLoopMacro)]
+      : [...environment.functions.keys(), 'has', 'cel.bind'];
+  const synonym = SYNONYMS.get(written) ?? '';
+  const meant = candidates.includes(synonym) ? synonym : nearest(written, candidates);
+  return suggesting(`Selectors have no function \`${written}\`.`, span, meant);
+}
+
+export function badIndex({ index }: Index, container: Type, key: Type): Advice {
+  const holder = container.name === 'optional' ? (container.params[0] ?? container) : container;
+  const wanted = holder.name === 'list' ? makeType('int') : holder.name === 'map' ? holder.params[0] : undefined;
+  if (wanted) return { span: index, message: `This index must be ${code(wanted)}, but it is ${code(key)}.` };
+  const field = stringLiteral(index);
+  if (holder.name === 'device')
+    return { message: `\`device\` is read with a dot, as in \`device.${field ?? 'driver'}\`.` };
+  return { message: `A value of type ${code(container)} cannot be indexed.` };
+}
+
+export function notIterable({ macro, name }: Loop, target: Type): Advice {
+  if (macro.startsWith('opt'))
+    return { span: name, message: `\`${macro}\` works on an optional, not on ${code(target)}.` };
+  const hint =
+    target.name === 'any' ? ' Attributes can be lists only with the feature gate DRAListTypeAttributes.' : '';
+  const what = macro === 'sortBy' ? 'a list' : 'a list or a map';
+  return { span: name, message: `\`${macro}\` works on ${what}, not on ${code(target)}.${hint}` };
+}
+
+/** `string.replace(old: string, new: string)` */
+export function formatSignature(name: string, { isMethod, params, labels }: Overload): string {
+  return `${isMethod && params[0] ? `${formatType(params[0])}.` : ''}${name}(${labels.join(', ')})`;
+}
+
+export function noOverload(
+  node: Call | Unary | Binary,
+  types: readonly Type[],
+  overloads: readonly Overload[],
+  source: (span: Span) => string,
+): Advice {
+  const [first = makeType('dyn'), second = first] = types;
+  if (node.kind === 'unary') {
+    const hint = node.operator === '!' ? ' To negate a comparison, put it in parentheses.' : '';
+    return { message: `\`${node.operator}\` does not work on ${code(first)}.${hint}` };
+  }
+  if (node.kind === 'binary') return { span: node.operatorSpan, message: operatorMessage(node, first, second) };
+  const name = node.name.text;
+  const isMethod = node.target !== undefined;
+  const fitting = overloads.filter((overload) => (isMethod ? takesTarget(overload, first) : !overload.isMethod));
+  const args = types.slice(Number(isMethod));
+  const wrapped = wrappedArgument(node.args, args, fitting, source);
+  if (wrapped) return wrapped;
+  const forms = [
+    ...new Set((fitting.length > 0 ? fitting : overloads).map((overload) => formatSignature(name, overload))),
+  ];
+  const usage = `It is written \`${forms.slice(0, 4).join('` or `')}\`${forms.length > 4 ? ', among others' : ''}.`;
+  if (isMethod && fitting.length === 0)
+    return {
+      span: node.name,
+      message: `A value of type ${code(first)} has no method \`${name}\`. ${unwrapHint(first) || usage}`,
+    };
+  const given = args.length === 0 ? 'no arguments' : args.map(code).join(', ');
+  return { span: node.name, message: `\`${name}\` cannot be called with ${given}. ${usage}` };
+}
+
+function unwrapHint(...types: Type[]): string {
+  return types.some((type) => type.name === 'optional') ? 'Take the value out of the optional with `.orValue(…)`.' : '';
+}
+
+/** `compareTo("40Gi")`, where `compareTo(quantity("40Gi"))` is meant. */
+function wrappedArgument(
+  [arg, extra]: readonly Expr[],
+  [type]: readonly Type[],
+  fitting: readonly Overload[],
+  source: (span: Span) => string,
+): Advice | undefined {
+  const wanted = fitting
+    .map((overload) => overload.params[1]?.name)
+    .filter((name) => name === 'quantity' || name === 'semver');
+  if (!arg || extra || !type || wanted.length === 0 || arg.kind !== 'literal') return undefined;
+  if (type.name !== 'string' && type.name !== 'int' && type.name !== 'double') return undefined;
+  const text = type.name === 'string' ? source(arg) : `"${source(arg)}"`;
+  const reader = wanted.length === 1 ? wanted[0] : /^.\d+\.\d+\.\d/.test(text) ? 'semver' : 'quantity';
+  const replacement = `${reader}(${text})`;
+  return { span: arg, replacement, message: `This must be a ${reader}, not ${code(type)}. Write \`${replacement}\`.` };
+}
+
+function operatorMessage({ operator }: Binary, left: Type, right: Type): string {
+  const problem = `\`${operator}\` does not work on ${code(left)} and ${code(right)}.`;
+  const special = [left, right].find((type) => type.name === 'quantity' || type.name === 'semver')?.name;
+  const example = special === 'quantity' ? 'quantity("40Gi")' : 'semver("1.2.3")';
+  if (special && /^[<>]/.test(operator)) return `${problem} Write \`.compareTo(${example}) ${operator} 0\`.`;
+  if (special && /^[=!]/.test(operator) && !unwrapHint(left, right))
+    return `${problem} Compare it with a ${special}, such as \`${example}\`.`;
+  if (special === 'quantity' && /^[+-]/.test(operator))
+    return `${problem} Use \`.${operator === '+' ? 'add' : 'sub'}(…)\`.`;
+  if (operator === 'in' && right.name === 'string') return `${problem} For part of a string, use \`.contains(…)\`.`;
+  const convertible = [left, right].every((type) => ['int', 'uint', 'double', 'string'].includes(type.name));
+  const conversion = convertible && left.name !== right.name ? `Convert one side, as with \`${left.name}(…)\`.` : '';
+  return `${problem} ${unwrapHint(left, right) || conversion}`.trim();
+}

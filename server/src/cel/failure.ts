@@ -1,0 +1,64 @@
+import type { Span } from './ast';
+
+/**
+ * `missing`: an absent key, such as an attribute that the device lacks. `type`: operands of the wrong type.
+ * `value`: any other error of CEL's, such as a bad quantity or an overflow. `invalid`: the expression does not compile.
+ * The last two are not CEL errors and predict nothing: `budget` is Kubefit giving up, and `unbound` is a
+ * sub-expression that reads a loop variable.
+ */
+export type FailureCause = 'missing' | 'type' | 'value' | 'invalid' | 'budget' | 'unbound';
+
+/** An evaluation error. It is thrown inside the evaluator, without the price of a stack trace, and returned from it. */
+export class Failure implements Span {
+  /** The smallest failing sub-expression, once the evaluator has placed it. */
+  start = -1;
+  end = -1;
+
+  constructor(
+    readonly cause: FailureCause,
+    readonly message: string,
+    /** The absent key, when the cause is `missing`. */
+    readonly key?: string,
+  ) {}
+
+  at({ start, end }: Span): this {
+    if (this.start < 0) [this.start, this.end] = [start, end];
+    return this;
+  }
+}
+
+export function fail(message: string): never {
+  throw new Failure('value', message);
+}
+
+/** Several times the cost limit, since our steps are not Kubernetes' units. */
+const STEP_BUDGET = 5_000_000;
+
+let stepsLeft = STEP_BUDGET;
+
+/** Runs `work` on a fresh budget. Evaluation is synchronous and never nested, so one counter serves. */
+export function attempt<T>(work: () => T): T | Failure {
+  stepsLeft = STEP_BUDGET;
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+/** Call it before any work or allocation that grows with a value. */
+export function spend(steps: number): void {
+  stepsLeft -= steps;
+  if (stepsLeft < 0) throw new Failure('budget', 'the expression takes too many steps to evaluate');
+}
+
+export function spendOnText(length: number): void {
+  spend(length / 8);
+}
+
+/** An error that `&&`, `||`, `all` and `exists` may overlook; anything else goes on up. */
+export function overlookable(error: unknown): Failure {
+  if (error instanceof Failure && error.cause !== 'budget' && error.cause !== 'unbound') return error;
+  throw error;
+}

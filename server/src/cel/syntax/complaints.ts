@@ -1,0 +1,83 @@
+import { parseQuantity } from '../../kube/quantity';
+import type { Span } from '../ast';
+import { ParseStop } from '../problem';
+import { CLOSERS, KEYWORDS, endsValue, isCloser, type Token } from './tokens';
+
+export const MAX_DEPTH = 250;
+
+/** What other languages write, and CEL's way. */
+const SPELLINGS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ '=': '==', '===': '==', '!==': '!=', '<>': '!=', '=>': '>=', '=<': '<=', '&': '&&', '|': '||' })
+    .concat(Object.entries({ and: '&&', AND: '&&', or: '||', OR: '||', not: '!', NOT: '!', IN: 'in' }))
+    .concat(Object.entries({ '?.': '.?', '#': '//', '“': '"', '”': '"', '‘': "'", '’': "'", '`': '"' })),
+);
+
+export function tooDeep(span: Span): ParseStop {
+  const message = `This is nested more than ${MAX_DEPTH} levels deep, which Kubernetes refuses. Split it into several selectors.`;
+  return new ParseStop(span, message, { kind: 'too-deep' });
+}
+
+/** Says what is wrong at the first token that cannot stand where it does; past the last one, the text ended early. */
+export function unexpected(text: string, tokens: readonly Token[], at: number): ParseStop {
+  const [token, previous] = [tokens[at], tokens[at - 1]];
+  const bracket = openBracket(tokens.slice(0, at));
+  if (!token) return endedEarly(previous ?? { kind: 'stray', text, start: 0, end: text.length }, bracket);
+  const known = misspelling(text, token, previous);
+  if (known) return known;
+  const stop = (message: string): ParseStop => new ParseStop(token, message);
+  if (token.kind === 'open-string') return stop('This string has no closing quote on its line.');
+  if (token.kind === 'stray') {
+    const point = (token.text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+    return stop(`The character \`${token.text}\` (U+${point}) can only stand inside a string.`);
+  }
+  if (previous?.text === '.' && KEYWORDS.has(token.text))
+    return stop(`\`${token.text}\` is a keyword, so it cannot follow a dot. Write \`["${token.text}"]\`.`);
+  if (previous?.text === '.') return new ParseStop(previous, 'Write a name after this dot.');
+  if (previous?.text === ',' && token.text === ')')
+    return new ParseStop(previous, 'A call cannot end with a comma. Remove it.', { replacement: '' });
+  if (isCloser(token) && !bracket)
+    return new ParseStop(token, `This \`${token.text}\` closes nothing. Remove it.`, { replacement: '' });
+  const closer = CLOSERS.get(bracket?.text ?? '');
+  if (isCloser(token) && closer !== token.text)
+    return stop(`Expected \`${closer}\` to close the \`${bracket?.text}\`, found \`${token.text}\`.`);
+  if (!endsValue(previous)) return stop(`Expected a value before \`${token.text}\`.`);
+  if (token.kind !== 'symbol') return stop(`Expected an operator such as \`&&\` or \`==\` before \`${token.text}\`.`);
+  return stop(`\`${token.text}\` cannot follow \`${previous?.text}\` here.`);
+}
+
+function endedEarly(last: Token, bracket: Token | undefined): ParseStop {
+  if (last.text === '.') return new ParseStop(last, 'Write a name after this dot.');
+  if (!endsValue(last)) return new ParseStop(last, `The expression ends early. Write a value after \`${last.text}\`.`);
+  if (bracket)
+    return new ParseStop(bracket, `This \`${bracket.text}\` needs a closing \`${CLOSERS.get(bracket.text)}\`.`);
+  return new ParseStop(last, 'The expression ends early. A choice is written `condition ? a : b`.');
+}
+
+function openBracket(tokens: readonly Token[]): Token | undefined {
+  const open: Token[] = [];
+  for (const token of tokens) {
+    if (CLOSERS.has(token.text)) open.push(token);
+    else if (isCloser(token)) open.pop();
+  }
+  return open.at(-1);
+}
+
+function misspelling(text: string, token: Token, previous: Token | undefined): ParseStop | undefined {
+  const touching = previous?.end === token.start ? previous : undefined;
+  const pair = touching && { start: touching.start, end: token.end, text: touching.text + token.text };
+  if (pair && touching.kind === 'number' && token.kind === 'name' && parseQuantity(pair.text)) {
+    const replacement = `quantity("${pair.text}")`;
+    return new ParseStop(pair, `A number cannot have a unit. Write \`${replacement}\`.`, { replacement });
+  }
+  if (pair && touching.kind === 'number' && token.kind === 'number') {
+    const replacement = `semver("${pair.text}")`;
+    return new ParseStop(pair, `\`${pair.text}\` is not a number. For a version, write \`${replacement}\`.`);
+  }
+  const ahead = { start: token.start, end: token.start + 2, text: text.slice(token.start, token.start + 2) };
+  for (const written of [pair, token.kind === 'name' ? undefined : ahead, token, previous]) {
+    const replacement = SPELLINGS.get(written?.text ?? '');
+    if (written && replacement)
+      return new ParseStop(written, `CEL writes \`${replacement}\`, not \`${written.text}\`.`, { replacement });
+  }
+  return undefined;
+}

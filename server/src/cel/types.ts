@@ -1,0 +1,80 @@
+/**
+ * `any` is an attribute's type and `dyn` is what `dyn()` gives; both pass for every type, though only `dyn` can be
+ * looped over. `error` is the type of what failed to check, and silences further problems.
+ */
+export type TypeName =
+  | 'int'
+  | 'uint'
+  | 'double'
+  | 'bool'
+  | 'string'
+  | 'bytes'
+  | 'null'
+  | 'duration'
+  | 'timestamp'
+  | 'list'
+  | 'map'
+  | 'optional'
+  | 'type'
+  | 'quantity'
+  | 'semver'
+  | 'url'
+  | 'ip'
+  | 'cidr'
+  | 'format'
+  | 'device'
+  | 'any'
+  | 'dyn'
+  | 'error'
+  | 'variable';
+
+export interface Type {
+  readonly name: TypeName;
+  /** A list's or an optional's item; a map's key and value; what a `type` stands for. */
+  readonly params: readonly Type[];
+  /** The letter of a type variable in a signature. */
+  readonly letter?: string;
+  /** A protobuf wrapper, which may be compared with null. */
+  readonly nullable?: boolean;
+}
+
+export function makeType(name: TypeName, ...params: Type[]): Type {
+  return { name, params };
+}
+
+export const BOOL = makeType('bool');
+export const INT = makeType('int');
+export const STRING = makeType('string');
+export const DYN = makeType('dyn');
+export const ERROR = makeType('error');
+
+/** Reads the notation of signatures, such as `map(K, list(int))`. A capital letter is a variable. */
+export function parseTypes(text: string): Type[] {
+  const levels: Type[][] = [[]];
+  for (const [word] of text.matchAll(/\w+\(?|\)/g)) {
+    const level = levels.at(-1) ?? [];
+    const params: Type[] = [];
+    if (word === ')') levels.pop();
+    else if (/^[A-Z]$/.test(word)) level.push({ name: 'variable', params, letter: word });
+    else level.push({ name: word.replace('(', '') as TypeName, params });
+    if (word.endsWith('(')) levels.push(params);
+  }
+  return levels[0] ?? [];
+}
+
+/** Types double with each `{x: x}`, so deep ones are cut short. */
+export function formatType({ name, params, letter }: Type, depth = 4): string {
+  if (name === 'variable') return letter ?? 'dyn';
+  if (name === 'error') return 'any';
+  if (params.length === 0) return name;
+  return `${name}(${depth === 0 ? '…' : params.map((param) => formatType(param, depth - 1)).join(', ')})`;
+}
+
+/** Whether nothing is known of a value before it is evaluated. */
+export function isDynamic({ name }: Type): boolean {
+  return name === 'any' || name === 'dyn' || name === 'error';
+}
+
+export function paramOf(type: Type, index: number): Type {
+  return type.params[index] ?? DYN;
+}
