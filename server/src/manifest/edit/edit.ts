@@ -11,15 +11,16 @@ export type Edit =
   | { readonly op: 'set'; readonly path: Path; readonly value: Value; readonly after?: string }
   /** Adds an item at the end of a list, which is created if need be. */
   | { readonly op: 'append'; readonly path: Path; readonly value: Value }
+  /** Its comments stay. The last field or item leaves `{}` or `[]`. */
   | { readonly op: 'remove'; readonly path: Path }
   | { readonly op: 'rename'; readonly path: Path; readonly key: string }
-  /** Moves a field with its comments, creating any missing parents of `to`. */
+  /** Moves a field or item with its comments to the field `to`, which may lie above or below it. Creates any parents. */
   | { readonly op: 'move'; readonly path: Path; readonly to: Path }
   /** Replaces a stretch of a string, given in offsets of its text, whatever the quoting style. */
   | ({ readonly op: 'splice'; readonly path: Path } & TextEdit)
-  /** Adds a new document after this one. */
-  | { readonly op: 'add-document'; readonly value: Value }
-  /** Replaces source text as it stands, in offsets of the document. */
+  /** Adds a new document after this one. `take` moves fields of this one into it, with their comments. */
+  | { readonly op: 'add-document'; readonly value: Value; readonly take?: readonly { path: Path; to: Path }[] }
+  /** Replaces source text as it stands, in offsets of the document. These apply together, before all others. */
   | ({ readonly op: 'source' } & TextEdit);
 
 /** `edits` must not overlap. */

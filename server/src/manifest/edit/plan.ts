@@ -1,10 +1,155 @@
-import type { ManifestDocument } from '../document';
+import { UNKNOWN, isMap, sameValue, valueAt, type Path, type Value } from '../../kube/value';
+import { ManifestDocument } from '../document';
+import { Draft } from './draft';
 import type { Edit, TextEdit } from './edit';
+import { readsAs, withValue } from './expected';
+import { commentsWithin, isCollection } from './layout';
+import { excerptOf, move, rename } from './move';
+import { put } from './put';
+import { Refusal, SHARED, TEMPLATED, UNUSUAL } from './refusal';
+import { remove } from './remove';
+import { splice } from './splice';
+import { writeBlock, writeFlow } from './write';
 
 /** Text edits in the document's offsets, or the reason why the change cannot be written safely. */
 export type Plan = { readonly edits: readonly TextEdit[] } | { readonly refused: string };
 
-export function planEdits(_document: ManifestDocument, edits: readonly Edit[]): Plan {
+export function planEdits(document: ManifestDocument, edits: readonly Edit[]): Plan {
   const inSource = edits.filter((edit) => edit.op === 'source');
-  return inSource.length === edits.length ? { edits: inSource } : { refused: 'only source edits can be planned' };
+  if (inSource.length === edits.length) return { edits: inSource };
+  try {
+    const draft = new Draft(document);
+    if (inSource.length > 0) draft.apply(...inSource);
+    const planner = new Planner(draft);
+    for (const edit of edits) planner.apply(edit);
+    return { edits: planner.finish() };
+  } catch (error) {
+    if (error instanceof Refusal) return { refused: error.message };
+    throw error;
+  }
+}
+
+function commentsOf({ text, tree }: Draft): string[] {
+  return commentsWithin(text, { start: 0, end: text.length }, tree).map((comment) => comment.text.trimEnd());
+}
+
+/** Makes each edit to the text and to the plain value, and gives the text only if it then reads as that value. */
+class Planner {
+  private expected: Value | undefined;
+  private readonly before: ManifestDocument;
+  private readonly comments: string[];
+  private readonly added: Planner[] = [];
+
+  constructor(private readonly draft: Draft) {
+    this.before = draft.document;
+    this.expected = draft.document.root.value;
+    this.comments = commentsOf(draft);
+  }
+
+  apply(edit: Edit): void {
+    const { draft } = this;
+    switch (edit.op) {
+      case 'set':
+        return this.set(edit.path, edit.value, edit.after);
+      case 'append': {
+        const list = valueAt(this.expected, edit.path);
+        return this.set([...edit.path, Array.isArray(list) ? list.length : 0], edit.value);
+      }
+      case 'remove':
+        if (valueAt(this.expected, edit.path) === undefined) return;
+        remove(draft, edit.path);
+        return this.expect(edit.path, undefined);
+      case 'rename':
+        rename(draft, edit.path, edit.key);
+        return this.expectMoved(edit.path, [...edit.path.slice(0, -1), edit.key]);
+      case 'move':
+        move(draft, edit.path, edit.to);
+        return this.expectMoved(edit.path, edit.to);
+      case 'splice': {
+        const text = splice(draft, edit.path, edit);
+        const staysUnknown = valueAt(this.expected, edit.path) === UNKNOWN && draft.valueAt(edit.path) === UNKNOWN;
+        return this.expect(edit.path, staysUnknown ? UNKNOWN : text);
+      }
+      case 'add-document':
+        return this.addDocument(edit);
+      case 'source':
+    }
+  }
+
+  finish(): TextEdit[] {
+    const { draft } = this;
+    const all = [this, ...this.added];
+    const kept = all.flatMap((planner) => commentsOf(planner.draft));
+    const keepsComments = sameValue(kept.sort(), this.comments.toSorted());
+    if (!keepsComments || !all.every((planner) => planner.readsAsExpected())) throw new Refusal(this.likelyCause());
+    const separator = draft.style.json && this.before.file.endsWith('.json') ? '' : '---\n';
+    for (const { draft: added } of this.added) {
+      const { length } = draft.text;
+      draft.apply({
+        start: length,
+        end: length,
+        text: (draft.text.endsWith('\n') ? '' : '\n') + separator + added.text,
+      });
+    }
+    return draft.edits;
+  }
+
+  private readsAsExpected(): boolean {
+    const { root, problems, brokenAt } = this.draft.document;
+    const newlyBroken = brokenAt !== undefined && this.before.brokenAt === undefined;
+    return !newlyBroken && problems.length <= this.before.problems.length && readsAs(root.value, this.expected);
+  }
+
+  private likelyCause(): string {
+    const { text, templated, problems } = this.before;
+    if (/[\s[{,]\*[\w-]/.test(text) && /[\s[{,]&[\w-]/.test(text)) return SHARED;
+    if (problems.some(({ kind }) => kind === 'duplicate-key')) return 'a field is set twice';
+    return templated ? TEMPLATED : UNUSUAL;
+  }
+
+  /** Touches only what differs, so the rest of a map or list keeps its text. */
+  private set(path: Path, value: Value, after?: string): void {
+    const old = valueAt(this.expected, path);
+    if (sameValue(old, value)) return;
+    const inPlace = (): boolean => this.draft.find(path)?.node.kind !== 'alias';
+    if (isMap(old) && isMap(value) && Object.keys(old).length > 0 && inPlace()) {
+      for (const [key, item] of Object.entries(value)) this.set([...path, key], item);
+      for (const key of Object.keys(old))
+        if (!Object.hasOwn(value, key)) this.apply({ op: 'remove', path: [...path, key] });
+    } else if (Array.isArray(old) && Array.isArray(value) && old.length === value.length && inPlace()) {
+      value.forEach((item, i) => this.set([...path, i], item));
+    } else {
+      put(this.draft, path, value, after);
+      this.expect(path, value);
+    }
+  }
+
+  private addDocument({ value, take = [] }: Extract<Edit, { op: 'add-document' }>): void {
+    const { draft, before } = this;
+    if (before.listOf) throw new Refusal('a new document cannot stand inside a list');
+    if (before.templated && /^\s*\{[{%]/m.test(before.text)) throw new Refusal(TEMPLATED);
+    const inFlow = isCollection(draft.tree) && draft.tree.flow;
+    const text = `${inFlow ? writeFlow(value, draft.style, true) : writeBlock(value, draft.style)}\n`;
+    const added = new Planner(
+      new Draft(new ManifestDocument(before.file, text.replaceAll('\n', draft.style.lineBreak)), draft.style),
+    );
+    added.expected = value;
+    for (const { path, to } of take) {
+      put(added.draft, to, excerptOf(draft, path));
+      added.expect(to, valueAt(this.expected, path));
+      remove(draft, path, true);
+      this.expect(path, undefined);
+    }
+    this.added.push(added);
+  }
+
+  private expect(path: Path, value: Value | undefined): void {
+    this.expected = withValue(this.expected, path, value);
+  }
+
+  private expectMoved(path: Path, to: Path): void {
+    const value = valueAt(this.expected, path);
+    this.expect(path, undefined);
+    this.expect(to, value);
+  }
 }
