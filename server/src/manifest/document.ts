@@ -93,6 +93,12 @@ export class ManifestDocument {
     return this.scalarAt(path)?.text;
   }
 
+  /** The same for the key of the field at `path`. */
+  keyTextOf(path: Path): string | undefined {
+    const { key, found } = this.placeOf(path);
+    return found && key?.kind === 'scalar' ? key.text : undefined;
+  }
+
   /** The source of a stretch of the string at `path`. */
   spanInString(path: Path, span: Span): Span {
     return this.offsetMapOf(path)?.toSource(span) ?? this.spanOf(path);

@@ -8,5 +8,5 @@ export interface ReadProblem extends Span {
   readonly kind: 'syntax' | 'limit' | 'duplicate-key' | 'odd-space';
   readonly message: string;
   readonly path?: Path;
-  readonly repair?: { readonly title: string; readonly edits: readonly TextEdit[] };
+  readonly repair?: { readonly title: string; readonly safe: boolean; readonly edits: readonly TextEdit[] };
 }

@@ -101,6 +101,6 @@ function maskOddSpaces(source: string): { text: string; repaired?: ReadProblem }
   const edits = inLayout.map((at) => ({ start: at, end: at + 1, text: ' ' }));
   const others = edits.length > 1 ? `, like ${edits.length - 1} more in this document` : '';
   const message = `This is a non-breaking or other special space${others}. YAML takes it for text: replace it with a plain space.`;
-  const repair = { title: 'Replace special spaces with plain ones', edits };
+  const repair = { title: 'Replace special spaces with plain ones', safe: true, edits };
   return { text: units.join(''), repaired: { kind: 'odd-space', start, end: start + 1, message, repair } };
 }

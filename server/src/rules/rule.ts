@@ -25,8 +25,8 @@ export interface Rule {
   check?(object: KubeObject, context: RuleContext): void;
   /** May look at other files. Runs later, and again when anything it looked up changes. */
   checkInWorkspace?(object: KubeObject, context: WorkspaceContext): void;
-  /** Sees every document, Kubernetes or not. */
-  checkDocument?(document: ManifestDocument, context: RuleContext): void;
+  /** Sees every document, Kubernetes or not. Runs with the local rules, so it may read files but not look up objects. */
+  checkDocument?(document: ManifestDocument, context: WorkspaceContext): void;
 }
 
 /** A rule's entry in docs/rules.md. A test runs the example, and the page shows what it reports and fixes. */

@@ -1,0 +1,13 @@
+import type { Rule } from '../rule';
+import { reportProblems } from './problems';
+
+export const specialSpace: Rule = {
+  name: 'special-space',
+  severity: 'error',
+  manual: {
+    summary: 'A non-breaking or other special space where YAML needs a plain one.',
+    details: 'They come with text pasted from web pages. The rest of the document is checked as it was meant.',
+    example: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: notes\ndata:\n\u00a0\u00a0motd: hello\n',
+  },
+  checkDocument: (document, context) => reportProblems('odd-space', document, context),
+};

@@ -1,0 +1,36 @@
+import { nearest } from '../../kube/nearest';
+import type { Fix, Rule } from '../rule';
+import { mismatchesOf } from './mismatches';
+import { nameOf } from './unknownField';
+
+export const invalidEnum: Rule = {
+  name: 'invalid-enum',
+  severity: 'error',
+  standsAlone: true,
+  manual: {
+    summary: 'A value outside the fixed set that its field allows.',
+    example:
+      'apiVersion: v1\nkind: Pod\nmetadata:\n  name: train\nspec:\n  restartPolicy: never\n  containers:\n    - name: main\n      image: train:1\n',
+  },
+  check(object, { schemas, report }) {
+    for (const { field, allowed } of mismatchesOf(object, schemas, 'enum')) {
+      const value = field.string ?? '';
+      const choices = allowed.filter(Boolean);
+      const guess = nearest(value, choices);
+      const change = (to: string, safety: Fix['safety']): Fix => ({
+        title: `Change to ${to}`,
+        safety,
+        edits: [{ op: 'set', path: field.path, value: to }],
+      });
+      const advice = guess
+        ? `Did you mean \`${guess}\`?`
+        : `Use ${choices.map((choice) => `\`${choice}\``).join(', ')}.`.replace(/, (?=[^,]*$)/, ' or ');
+      report(field, `\`${nameOf(field)}\` cannot be ${value === '' ? 'empty' : `\`${value}\``}. ${advice}`, {
+        covers: [field],
+        fixes: guess
+          ? [change(guess, guess.toLowerCase() === value.toLowerCase() ? 'safe' : 'unsafe')]
+          : choices.slice(0, 6).map((choice) => change(choice, 'on-request')),
+      });
+    }
+  },
+};

@@ -1,0 +1,135 @@
+import type { ObjectSchema, TypeSchema } from '../../kube/apiSchemas';
+import type { Field } from '../../kube/field';
+import { nearest } from '../../kube/nearest';
+import { formatPath, isMap, type Path } from '../../kube/value';
+import type { ReportOptions, Rule } from '../rule';
+import { mismatchesOf, type Owner } from './mismatches';
+
+const DEEPEST_GUESS = 3;
+const LISTED_FIELDS = 8;
+
+interface Advice extends ReportOptions {
+  readonly text: string;
+}
+
+export const unknownField: Rule = {
+  name: 'unknown-field',
+  severity: 'error',
+  standsAlone: true,
+  manual: {
+    summary: 'A field that this kind does not have: misspelt, in the wrong letter case, or at the wrong level.',
+    details: 'kubectl refuses it. A client that does not ask for strict validation has the field dropped in silence.',
+    example:
+      'apiVersion: v1\nkind: Pod\nmetadata:\n  name: train\nspec:\n  hostUser: false\n  containers:\n    - name: main\n      image: train:1\n',
+  },
+  check(object, { schemas, report }) {
+    for (const { field, owners } of mismatchesOf(object, schemas, 'unknown-field')) {
+      const [owner, ...outer] = owners;
+      const key = String(field.key);
+      // Kustomize's directives.
+      if (!owner || key.startsWith('$')) continue;
+      const { text, ...options } =
+        misspelt(field, owner, true) ??
+        misplaced(field, owner, outer) ??
+        misspelt(field, owner, false) ??
+        listed(owner);
+      const name = object.document.keyTextOf(field.path) ?? key;
+      const where = owner.field === object.root ? object.kind : `\`${nameOf(owner.field)}\``;
+      report(field, `${where} has no field \`${name}\`.${text}`, {
+        on: 'key',
+        ...options,
+        covers: [field, ...(options.covers ?? [])],
+      });
+    }
+  },
+};
+
+export function nameOf(field: Field): string {
+  return typeof field.key === 'number' && field.parent ? `${nameOf(field.parent)}[${field.key}]` : String(field.key);
+}
+
+function misspelt(field: Field, { field: parent, schema }: Owner, caseOnly: boolean): Advice | undefined {
+  const key = String(field.key);
+  const bare = key.toLowerCase().replace(/[-_]/g, '');
+  const names = [...schema.fields.keys()];
+  const guess = caseOnly ? names.find((name) => name.toLowerCase() === bare) : nearest(key, names);
+  if (!guess) return undefined;
+  if (parent.has(guess)) return { text: ` \`${guess}\` is already set here.` };
+  const edits = [{ op: 'rename', path: field.path, key: guess } as const];
+  return {
+    text: ` Did you mean \`${guess}\`?`,
+    covers: [parent.get(guess)],
+    fixes: [{ title: `Rename to ${guess}`, safety: caseOnly ? 'safe' : 'unsafe', edits }],
+  };
+}
+
+function couldHold(schema: TypeSchema | undefined, { value, isSet }: Field): boolean {
+  if (!schema || !isSet || schema.type === 'any') return schema !== undefined;
+  if (schema.type === 'list') return Array.isArray(value);
+  return schema.type === 'map' || schema.type === 'object' ? isMap(value) : typeof value !== 'object';
+}
+
+/** The ways down from an object, through objects and single items, to one that has `field`'s name. */
+function homesBelow(at: Field, schema: ObjectSchema, field: Field, depth: number): Field[] {
+  return [...schema.fields].flatMap(([name, type]) => {
+    const items = at.get(name).items();
+    const [home, inner] =
+      type.type === 'list' ? [items.length === 1 ? items[0] : undefined, type.items] : [at.get(name), type];
+    if (name === 'status' || !home || inner.type !== 'object' || (home.isSet && !isMap(home.value))) return [];
+    if (depth > 1) return homesBelow(home, inner, field, depth - 1);
+    return couldHold(inner.fields.get(String(field.key)), field) && !home.has(String(field.key)) ? [home] : [];
+  });
+}
+
+function misplaced(field: Field, owner: Owner, outer: readonly Owner[]): Advice | undefined {
+  const key = String(field.key);
+  const moveTo = (home: Field, text: string, where: string): Advice => ({
+    text,
+    covers: [firstUnwritten(home.get(key))],
+    fixes: [
+      {
+        title: `Move ${key} ${where}`,
+        safety: 'unsafe',
+        edits: [{ op: 'move', path: field.path, to: home.get(key).path }],
+      },
+    ],
+  });
+  const down = (depth: number, onlyWritten: boolean): Advice | undefined => {
+    const homes = homesBelow(owner.field, owner.schema, field, depth).filter(
+      (home) => !onlyWritten || home.parent?.has(home.key ?? ''),
+    );
+    const [home] = homes;
+    if (!home || homes.length > 1) return undefined;
+    const way = formatPath(home.path.slice(owner.field.path.length));
+    return moveTo(home, ` It belongs ${levels(depth)} down, in \`${way}\`.`, `into ${way}`);
+  };
+  const up = (height: number): Advice | undefined => {
+    const home = outer[height - 1];
+    if (!home || !couldHold(home.schema.fields.get(key), field) || home.field.has(key)) return undefined;
+    const beside = keyBelow(home.field.path, field.path);
+    return moveTo(home.field, ` It belongs ${levels(height)} up, beside \`${beside}\`.`, `up beside ${beside}`);
+  };
+  // A place that is already written is a likelier home than one that would have to be made.
+  for (let distance = 1; distance <= DEEPEST_GUESS; distance++) {
+    const advice = down(distance, true) ?? up(distance) ?? (distance === 1 ? down(1, false) : undefined);
+    if (advice) return advice;
+  }
+  return down(2, false);
+}
+
+function firstUnwritten(field: Field): Field {
+  return field.parent?.isUnset ? firstUnwritten(field.parent) : field;
+}
+
+function keyBelow(ancestor: Path, path: Path): string {
+  return String(path[ancestor.length]);
+}
+
+function levels(count: number): string {
+  return ['one level', 'two levels', 'three levels'][count - 1] ?? `${count} levels`;
+}
+
+function listed({ schema }: Owner): Advice {
+  const names = [...schema.fields.keys()].map((name) => `\`${name}\``);
+  return { text: names.length > 0 && names.length <= LISTED_FIELDS ? ` Its fields are ${names.join(', ')}.` : '' };
+}
