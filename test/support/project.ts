@@ -35,6 +35,7 @@ export function project(source, { settings = undefined, warn = undefined } = {})
     readFile: (name) => files.get(name),
     kindOf: (name) => (files.has(name) ? 'file' : below(name).length > 0 ? 'folder' : undefined),
     listFiles: below,
+    isListed: () => true,
     warn:
       warn ??
       ((message) => {

@@ -10,6 +10,8 @@ import type { Scope } from '../workspace/scope';
 export interface FileContext {
   readonly file: ManifestFile;
   readonly scope: Scope;
+  /** Another extension already gives this file the plain Kubernetes hovers and completions. */
+  readonly besideYamlExtension?: boolean;
 }
 
 export interface Cursor extends FileContext {

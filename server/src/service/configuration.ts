@@ -27,6 +27,10 @@ export interface Environment {
   readonly configFile?: string;
   /** Its configuration applies to text that has no file. */
   readonly currentFolder?: string;
+  /** The host drives `Service.loadAround` itself, so no lookup may block on loading. */
+  readonly loadsInBackground?: boolean;
+  /** Whether Red Hat's YAML extension applies the Kubernetes schema to a file. */
+  readonly isCoveredByYamlExtension?: (path: string) => boolean;
 }
 
 export function configDocument(file: ManifestFile): ManifestDocument | undefined {

@@ -1,8 +1,8 @@
 import type { FileContext } from '../features/provider';
 import type { ManifestFile } from '../manifest/file';
 import type { KubeObject } from '../manifest/objects';
-import { RULES } from '../rules/registry';
 import { RuleRunner, type Report } from '../rules/runner';
+import { POD_TYPES } from '../kube/podSpecs';
 import { startsWithPath } from '../kube/value';
 import type { Config } from '../workspace/config';
 import { finish, type Steps } from '../workspace/files';
@@ -10,6 +10,7 @@ import type { Host } from '../workspace/host';
 import { isKustomization } from '../workspace/kustomize';
 import { Scope } from '../workspace/scope';
 import { Workspace } from '../workspace/workspace';
+import { ALL_RULES } from './catalogue';
 import { Configuration, type Environment } from './configuration';
 import { Editing } from './editing';
 import { toFindings, type Finding } from './findings';
@@ -28,14 +29,19 @@ export class Service {
     this.workspace = new Workspace(host, {
       configFor: (path) => this.configFor(path),
       isRefused: (object) => this.isRefused(object),
+      loadsInBackground: () => this.configuration.environment.loadsInBackground ?? false,
     });
-    this.runner = new RuleRunner(RULES, this.workspace);
+    this.runner = new RuleRunner(ALL_RULES, this.workspace);
     this.configuration = new Configuration(this.workspace.files, environment);
   }
 
   configure(environment: Environment): void {
     this.configuration = new Configuration(this.workspace.files, environment);
     this.workspace.forgetResults();
+  }
+
+  get environment(): Environment {
+    return this.configuration.environment;
   }
 
   configFor(path: string): Config {
@@ -62,11 +68,41 @@ export class Service {
     return this.workspace.files.get(path);
   }
 
+  scopeOf(path: string): Scope {
+    return new Scope(this.workspace, path);
+  }
+
+  /** The `.kubefit.yaml` files and driver schemas that apply to these files. */
+  configFilesOf(paths: readonly string[]): string[] {
+    const examples = new Map(paths.map((path) => [this.configFor(path), path]));
+    return [...examples].flatMap(([{ file, drivers }, path]) => [
+      ...(file === undefined ? [] : [file]),
+      ...drivers.flatMap((entry) =>
+        this.scopeOf(path)
+          .filesMatching(entry)
+          .map((match) => match.path),
+      ),
+    ]);
+  }
+
+  /** How many of a file's objects Kubefit knows the kind of, and how many it leaves alone. */
+  countObjects(path: string): { checked: number; skipped: number } {
+    const objects = this.workspace.files.peek(path)?.objects ?? [];
+    const known = objects.filter(
+      ({ group, kind }) =>
+        this.workspace.schemas.isBuiltInGroup(group) ||
+        POD_TYPES.some((type) => type.group === group && type.kind === kind),
+    );
+    return { checked: known.length, skipped: objects.length - known.length };
+  }
+
   /** What features need to answer about a file; `undefined` if it is missing, unreadable or excluded. */
   contextOf(path: string): FileContext | undefined {
-    const scope = new Scope(this.workspace, path);
+    const scope = this.scopeOf(path);
     const file = scope.config.isExcluded(path) ? undefined : this.fileAt(path);
-    return file && { file, scope };
+    return (
+      file && { file, scope, besideYamlExtension: this.configuration.environment.isCoveredByYamlExtension?.(path) }
+    );
   }
 
   /** What can be told from the file alone. */
@@ -91,9 +127,18 @@ export class Service {
     for (const root of roots) yield* files.load(root, isExcluded);
   }
 
+  isLoadedAround(path: string): boolean {
+    return this.configFor(path).roots.every((root) => this.workspace.files.isLoaded(root));
+  }
+
   editing(path: string): Editing | undefined {
     const context = this.contextOf(path);
     return context && new Editing(context, (message) => this.host.warn(message));
+  }
+
+  /** Every YAML and JSON file below a folder that is neither ignored by git nor excluded. */
+  filesBelow(folder: string): string[] {
+    return [...this.host.listFiles(folder)].filter((path) => !this.configFor(path).isExcluded(path));
   }
 
   loadedPaths(): string[] {
@@ -129,7 +174,7 @@ export class Service {
   }
 
   private isRefused({ document, root }: KubeObject): boolean {
-    const reports = this.runner.local(document, new Scope(this.workspace, document.file));
+    const reports = this.runner.local(document, this.scopeOf(document.file));
     return reports.some(
       ({ severity, path }) => severity === 'error' && (path.length === 0 || startsWithPath(path, root.path)),
     );

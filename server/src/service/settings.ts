@@ -5,6 +5,7 @@ import { RULES } from '../rules/registry';
 import type { Severity } from '../workspace/config';
 
 export const KUBERNETES_VERSION = '1.36';
+const CONFIG_RULE_NAMES = ['invalid-config', 'invalid-driver-schema'];
 const FORMAT_VERSION = 1;
 
 /** What one source says: `.kubefit.yaml`, the editor's settings, or flags. */
@@ -27,7 +28,7 @@ export interface SettingProblem {
 const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'exclude', 'rules']; // prettier-ignore
 const LEVELS = ['off', 'error', 'warning', 'information'] as const;
 
-function didYouMean(word: string, candidates: Iterable<string>): string {
+export function didYouMean(word: string, candidates: Iterable<string>): string {
   const guess = nearest(word, candidates);
   return guess ? ` Did you mean \`${guess}\`?` : '';
 }
@@ -55,7 +56,7 @@ export function readSettings(root: Field): { settings: Settings; problems: Setti
   };
 
   const level = (field: Field, name: string): Severity | 'off' | undefined => {
-    const names = RULES.map((rule) => rule.name);
+    const names = [...CONFIG_RULE_NAMES, ...RULES.map((rule) => rule.name)];
     if (!names.includes(name)) return reject(field, `There is no rule \`${name}\`.${didYouMean(name, names)}`, 'key');
     // YAML reads a bare `off` as false.
     if (field.value === false) return 'off';

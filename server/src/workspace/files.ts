@@ -23,6 +23,7 @@ export class Files {
   private readonly files = new Map<string, ManifestFile>();
   private readonly opened = new Set<string>();
   private readonly beforePretending = new Map<string, ManifestFile | undefined>();
+  private readonly startedRoots = new Set<string>();
   private readonly loadedRoots = new Set<string>();
   /** Missing, unreadable, or holding nothing that others could refer to. */
   private readonly passedOver = new Set<string>();
@@ -58,19 +59,27 @@ export class Files {
 
   /** A file or folder was created, changed or deleted. */
   changedOnDisk(path: string): void {
-    const isFolder = this.host.kindOf(path) === 'folder';
-    const below = this.files.has(path) ? [] : [...this.files.keys()].filter((known) => isWithin(known, path));
-    if (isFolder) for (const root of this.loadedRoots) if (isWithin(path, root)) this.loadedRoots.delete(root);
-    if (isFolder) this.dependencies.everythingChanged();
-    else if (!this.files.has(path)) this.dependencies.changed(FILE_LIST);
-    for (const file of isFolder ? below : [path, ...below]) {
-      if (this.opened.has(file)) continue;
-      const previous = this.files.get(file);
-      const wanted = previous ?? (this.passedOver.delete(file) || this.isUnderLoadedRoot(file));
-      const text = wanted ? this.read(file) : undefined;
-      if (text !== previous?.text)
-        this.put(file, text === undefined ? undefined : new ManifestFile(file, text, previous));
-    }
+    const kind = this.host.kindOf(path);
+    const isListed = (root: string): boolean => isWithin(path, root) && this.host.isListed(root, path);
+    const roots = [...this.startedRoots].filter(isListed);
+    if (kind === 'folder') {
+      for (const root of roots) this.loadedRoots.delete(root);
+      if (roots.length > 0) this.dependencies.everythingChanged();
+    } else if (this.files.has(path) || this.passedOver.delete(path) || (kind === 'file' && roots.length > 0)) {
+      this.reread(path);
+    } else if (!kind) {
+      for (const known of [...this.files.keys()]) if (isWithin(known, path)) this.reread(known);
+    } else this.dependencies.changed(FILE_LIST);
+  }
+
+  private reread(path: string): void {
+    if (this.opened.has(path)) return;
+    const previous = this.files.get(path);
+    const text = this.read(path);
+    if (text === undefined) this.passedOver.add(path);
+    if (text === previous?.text) return;
+    this.put(path, text === undefined ? undefined : new ManifestFile(path, text, previous));
+    if (!previous) this.dependencies.changed(FILE_LIST);
   }
 
   get(path: string): ManifestFile | undefined {
@@ -99,6 +108,7 @@ export class Files {
   /** Brings every manifest at or below `root` into the index. */
   *load(root: string, isExcluded: (path: string) => boolean): Steps {
     if (this.loadedRoots.has(root)) return;
+    this.startedRoots.add(root);
     for (const path of this.host.kindOf(root) === 'folder' ? this.host.listFiles(root) : [root]) {
       if (!this.passedOver.has(path) && !isExcluded(path)) yield* this.loadFile(path);
       yield;
@@ -128,10 +138,6 @@ export class Files {
     if (!isGlob || this.host.kindOf(base) !== 'folder') return [];
     const matches = picomatch(pattern, { dot: true });
     return [...this.host.listFiles(base, { ignored: true })].filter((path) => matches(path));
-  }
-
-  private isUnderLoadedRoot(path: string): boolean {
-    return /\.(ya?ml|json)$/i.test(path) && [...this.loadedRoots].some((root) => isWithin(path, root));
   }
 
   private read(path: string): string | undefined {

@@ -60,7 +60,16 @@ export class Kustomizations {
         namespace: kustomization.get('namespace').string ?? role.namespace,
         labelled: role.labelled || uses('commonLabels', 'labels'),
         patched:
-          role.patched || uses('patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements', 'components'),
+          role.patched ||
+          uses(
+            'patches',
+            'patchesStrategicMerge',
+            'patchesJson6902',
+            'replacements',
+            'components',
+            'replicas',
+            'images',
+          ),
       };
     }
     return role;

@@ -82,6 +82,12 @@ export class Scope {
     return !object.document.partial && !this.workspace.isPatch(object);
   }
 
+  /** Whether a kustomization may change the object's labels, replicas or other fields when it is built. */
+  mayBePatched(object: KubeObject): boolean {
+    const { labelled, patched } = this.workspace.kustomizations.roleOf(object.document.file);
+    return labelled === true || patched === true;
+  }
+
   /** The scope in which another object's own references resolve. */
   of(object: KubeObject): Scope {
     return object.document.file === this.file ? this : new Scope(this.workspace, object.document.file);
@@ -114,7 +120,8 @@ export class Scope {
   }
 
   private loadRoots(): void {
-    const { files } = this.workspace;
+    const { files, judgements } = this.workspace;
+    if (judgements.loadsInBackground()) return;
     for (const root of this.config.roots) if (!files.isLoaded(root)) finish(files.load(root, this.config.isExcluded));
   }
 

@@ -10,6 +10,8 @@ import { Kustomizations } from './kustomize';
 export interface Judgements {
   configFor(path: string): Config;
   isRefused(object: KubeObject): boolean;
+  /** If so, a lookup sees what has been loaded so far, and does not stop to load the rest. */
+  loadsInBackground(): boolean;
 }
 
 /** The state that all scopes share. */

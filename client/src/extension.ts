@@ -1,0 +1,37 @@
+import { commands, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { activateFit } from './fit';
+import { migrateWorkspace } from './migrate';
+import { activateRuleLinks } from './ruleLinks';
+import { LANGUAGES, Server } from './server';
+
+let server: Server | undefined;
+
+/** Most JSON is not Kubernetes, and is no reason to start a process. */
+function mayBeManifest(document: TextDocument): boolean {
+  const { languageId } = document;
+  return (
+    LANGUAGES.includes(languageId) && (!languageId.startsWith('json') || document.getText().includes('"apiVersion"'))
+  );
+}
+
+export function activate(context: ExtensionContext): void {
+  const current = (server = new Server(context));
+  const startFor = (document: TextDocument): void => {
+    // The language client tells the user if the start fails.
+    if (mayBeManifest(document)) current.client().catch(() => undefined);
+  };
+  context.subscriptions.push(
+    current,
+    workspace.onDidOpenTextDocument(startFor),
+    workspace.onDidSaveTextDocument(startFor),
+    commands.registerCommand('kubefit.migrateWorkspace', () => migrateWorkspace(current)),
+    commands.registerCommand('kubefit.restartServer', async () => (await current.client()).restart()),
+  );
+  activateRuleLinks(context);
+  activateFit(context, current);
+  workspace.textDocuments.forEach(startFor);
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,62 @@
+import { FILE_HEADERS_ONLY, createTwoFilesPatch } from 'diff';
+import { causeOf } from '../host/errors';
+import { replaceText } from '../host/write';
+import type { FixedFile } from '../service/fixAll';
+import { findingsOf } from './checkCommand';
+import { headline } from './formats/text';
+import { STDIN, displayPath, openInputs } from './inputs';
+import { UsageError, type Options } from './options';
+import { paint, plural, print, printNote, printable } from './terminal';
+
+function unifiedDiff({ path, before, after }: FixedFile): string {
+  const name = displayPath(path);
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, options);
+}
+
+/** False, with a note, if the file is left as it was. */
+function save({ path, before, after }: FixedFile): boolean {
+  try {
+    replaceText(path, before, after);
+    return true;
+  } catch (error) {
+    printNote(`kubefit: ${displayPath(path)}: not written: ${causeOf(error)}.`);
+    return false;
+  }
+}
+
+export async function fixCommand(options: Options): Promise<number> {
+  const piped = options.paths.includes('-');
+  if (piped && options.paths.length > 1) throw new UsageError('`kubefit fix -` takes no other paths.');
+  const inputs = await openInputs(options);
+  const { service, paths } = inputs;
+  const outcome = service.fixAll(paths, { unsafe: options.unsafe ?? false });
+  if (!outcome.converged)
+    throw new UsageError('The fixes do not settle, so nothing was changed. This is a bug in Kubefit.');
+
+  const fixed = options.diff || piped ? outcome.files : outcome.files.filter(save);
+  for (const { path, after } of fixed) service.open(path, after);
+  if (options.diff) process.stdout.write(fixed.map(unifiedDiff).join(''));
+  else if (piped) process.stdout.write(service.fileAt(STDIN)?.text ?? '');
+
+  // Standard output is the result itself when that is a diff or the fixed text.
+  const say = options.diff || piped ? printNote : print;
+  const applied = outcome.applied.filter(({ path }) => fixed.some((file) => file.path === path));
+  for (const { path, change } of applied) {
+    say(
+      printable(`${displayPath(path)}: ${change.title}`) +
+        (change.safety === 'safe' ? '' : paint('yellow', ' (unsafe)')),
+    );
+  }
+  const total = `${plural(applied.length, 'finding')} in ${plural(fixed.length, 'file')}`;
+  say(applied.length === 0 ? 'Nothing was fixed.' : `${options.diff ? 'Would fix' : 'Fixed'} ${total}.`);
+
+  const left = findingsOf(inputs);
+  if (left.length > 0) say(`\n${plural(left.length, 'finding')} left for a person:`);
+  for (const finding of left) {
+    say(
+      headline(finding) + (finding.fix?.safe === false ? `\n    --unsafe would: ${printable(finding.fix.title)}` : ''),
+    );
+  }
+  return fixed.length === outcome.files.length ? 0 : 2;
+}

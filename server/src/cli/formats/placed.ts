@@ -1,0 +1,55 @@
+import type { Lines } from '../../manifest/lines';
+import type { Finding, Location } from '../../service/findings';
+import type { Service } from '../../service/service';
+import { displayPath } from '../inputs';
+
+/** Lines and columns start at 1, and the end is exclusive. */
+export interface Position {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+/** A finding as the output formats need it. */
+export interface Placed extends Position {
+  readonly severity: Finding['severity'];
+  readonly rule: string;
+  readonly message: string;
+  readonly fix: { readonly safe: boolean; readonly title: string } | undefined;
+  readonly related: readonly (Position & { readonly message: string })[];
+  readonly lines: Lines | undefined;
+}
+
+export interface Summary {
+  readonly files: number;
+  readonly checked: number;
+  /** Objects of kinds that are not Kubernetes' own. */
+  readonly skipped: number;
+}
+
+function positionOf(service: Service, { path, start, end }: Location): Position {
+  const lines = service.fileAt(path)?.lines;
+  const [from, to] = [start, end].map((offset) => lines?.positionAt(offset));
+  return {
+    file: displayPath(path),
+    line: (from?.line ?? 0) + 1,
+    column: (from?.column ?? 0) + 1,
+    endLine: (to?.line ?? 0) + 1,
+    endColumn: (to?.column ?? 0) + 1,
+  };
+}
+
+export function place(service: Service, finding: Finding): Placed {
+  const fix = finding.automaticFix();
+  return {
+    ...positionOf(service, finding),
+    severity: finding.severity,
+    rule: finding.rule,
+    message: finding.message,
+    fix: fix && { safe: fix.safety === 'safe', title: fix.title },
+    related: finding.related.map((other) => ({ ...positionOf(service, other), message: other.message })),
+    lines: service.fileAt(finding.path)?.lines,
+  };
+}

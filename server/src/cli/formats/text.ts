@@ -1,0 +1,54 @@
+import { paint, plural, printable, type Style } from '../terminal';
+import type { Placed, Summary } from './placed';
+
+const STYLES: Readonly<Record<Placed['severity'], Style>> = { error: 'red', warning: 'yellow', information: 'blue' };
+/** A minified file has one endless line, so an excerpt shows only this much around the finding. */
+const CONTEXT = 80;
+
+export function headline({ file, line, column, severity, rule, message }: Placed): string {
+  const where = paint('bold', `${printable(file)}:${line}:${column}:`);
+  return `${where} ${paint(STYLES[severity], `${severity}:`)} ${printable(message)} ${paint('dim', `[${rule}]`)}`;
+}
+
+function excerpt({ lines, line, column, endLine, endColumn, severity }: Placed): string[] {
+  const source = lines?.textOf(line - 1).replaceAll('\t', ' ');
+  if (!source) return [];
+  const start = column - 1;
+  const end = Math.min(endLine === line ? endColumn - 1 : source.length, start + 2 * CONTEXT);
+  const before = start > CONTEXT ? `…${source.slice(start - CONTEXT, start)}` : source.slice(0, start);
+  const after = source.length > end + CONTEXT ? `${source.slice(end, end + CONTEXT)}…` : source.slice(end);
+  const marked = source.slice(start, end);
+  const gutter = (label: string): string => paint('dim', `${label.padStart(Math.max(4, `${line}`.length))} |`);
+  const marks = paint(STYLES[severity], '^'.repeat(Math.max(1, [...marked].length)));
+  return [
+    `${gutter(`${line}`)} ${printable(before + marked + after)}`,
+    `${gutter('')} ${' '.repeat([...before].length)}${marks}`,
+  ];
+}
+
+export function describe(finding: Placed): string {
+  const { related, fix } = finding;
+  const notes = related.map(({ file, line, message }) => `see ${file}:${line}: ${message}`);
+  if (fix) notes.push(`${fix.safe ? 'fix' : 'unsafe fix'}: ${fix.title}`);
+  return [headline(finding), ...excerpt(finding), ...notes.map((note) => `     = ${printable(note)}`), ''].join('\n');
+}
+
+export function summarise(findings: readonly Placed[], { files, checked, skipped }: Summary): string {
+  const counts = Object.keys(STYLES).flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count === 0 ? [] : [plural(count, severity === 'information' ? 'note' : severity)];
+  });
+  const safe = findings.filter(({ fix }) => fix?.safe).length;
+  const unsafe = findings.filter(({ fix }) => fix?.safe === false).length;
+  return [
+    `Checked ${plural(checked, 'object')} in ${plural(files, 'file')}`,
+    skipped > 0 ? `, and skipped ${skipped.toLocaleString('en')} of other kinds` : '',
+    `: ${counts.join(', ') || 'no findings'}.`,
+    safe > 0 ? ` \`kubefit fix\` mends ${safe}${unsafe > 0 ? `, and ${unsafe} more with --unsafe` : ''}.` : '',
+    safe === 0 && unsafe > 0 ? ` \`kubefit fix --unsafe\` mends ${unsafe}.` : '',
+  ].join('');
+}
+
+export function formatText(findings: readonly Placed[], summary: Summary): string {
+  return [...findings.map(describe), summarise(findings, summary)].join('\n');
+}

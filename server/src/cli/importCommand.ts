@@ -1,0 +1,5 @@
+import { UsageError, type Options } from './options';
+
+export function importCommand(_options: Options): Promise<number> {
+  return Promise.reject(new UsageError('This build has no `kubefit import`.'));
+}

@@ -1,0 +1,71 @@
+import { packageVersion } from '../host/nodeHost';
+import { nearest } from '../kube/nearest';
+import { COMMON_FLAGS, UsageError, parseOptions, type Flag, type Options } from './options';
+import { print, printNote, printable } from './terminal';
+
+const USAGE = `Kubefit checks Kubernetes 1.36 manifests, and tells whether their device claims fit.
+
+Usage:
+  kubefit check [PATH...|-] [--format text|json|sarif|github] [--fail-on error|warning]
+  kubefit fit   [PATH...|-] [--format text|json]
+  kubefit fix   [PATH...|-] [--unsafe] [--diff]
+  kubefit import [--context NAME] [--out FILE]
+  kubefit lsp --stdio
+
+For check, fit and fix:
+  --config FILE                   use this file in place of the nearest .kubefit.yaml
+  --inventory PATH|sample:NAME    the devices to fit against; may be repeated
+  --feature-gates A=true,B=false  the cluster's feature gates
+  --stock                         every gate and API version not listed is at its default
+
+A PATH is a file or a folder, by default the current one; - is standard input.
+Exit status: 1 for findings (check) or a misfit on your own devices (fit), 2 if the command could not run.`;
+
+interface Command {
+  readonly flags: readonly Flag[];
+  /** Loaded on demand, so that each command starts only what it needs. */
+  load(): Promise<(options: Options) => Promise<number>>;
+}
+
+const COMMANDS = new Map<string, Command>([
+  [
+    'check',
+    { flags: [...COMMON_FLAGS, 'format', 'fail-on'], load: async () => (await import('./checkCommand')).checkCommand },
+  ],
+  ['fit', { flags: [...COMMON_FLAGS, 'format'], load: async () => (await import('./fitCommand')).fitCommand }],
+  ['fix', { flags: [...COMMON_FLAGS, 'unsafe', 'diff'], load: async () => (await import('./fixCommand')).fixCommand }],
+  [
+    'import',
+    { flags: [...COMMON_FLAGS, 'context', 'out'], load: async () => (await import('./importCommand')).importCommand },
+  ],
+]);
+
+async function run(args: readonly string[]): Promise<number> {
+  const [name, ...rest] = args;
+  if (name === undefined) throw new UsageError(`A command is needed.\n\n${USAGE}`);
+  if (name === 'help' || args.includes('--help') || args.includes('-h')) print(USAGE);
+  else if (name === '--version' || name === 'version') print(packageVersion());
+  else {
+    const command = COMMANDS.get(name);
+    if (command) return (await command.load())(parseOptions(name, rest, command.flags));
+    const guess = nearest(name, [...COMMANDS.keys(), 'lsp']);
+    throw new UsageError(
+      `There is no command "${name}". ${guess ? `Did you mean ${guess}?` : 'See `kubefit --help`.'}`,
+    );
+  }
+  return 0;
+}
+
+// `kubefit check | head` closes the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+run(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
+  (error: unknown) => {
+    const bug = `Kubefit failed. This is a bug in it.\n${error instanceof Error ? error.stack : String(error)}`;
+    printNote(`kubefit: ${error instanceof UsageError ? printable(error.message) : bug}`);
+    process.exitCode = 2;
+  },
+);

@@ -1,0 +1,15 @@
+import { existsSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { foldersAbove } from '../workspace/paths';
+
+/** The core's spelling of a path: absolute, forward slashes, and one case for a drive letter. */
+export function corePath(path: string): string {
+  const absolute = resolve(path);
+  if (sep === '/') return absolute;
+  return absolute.replaceAll('\\', '/').replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
+}
+
+/** The top of the git checkout that holds a file or folder. */
+export function gitRootOf(path: string): string | undefined {
+  return [path, ...foldersAbove(path)].find((folder) => existsSync(`${folder}/.git`));
+}

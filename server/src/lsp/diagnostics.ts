@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import {
+  DiagnosticSeverity,
+  DiagnosticTag,
+  DocumentDiagnosticReportKind,
+  type Diagnostic,
+} from 'vscode-languageserver/node';
+import { packageFolder } from '../host/nodeHost';
+import type { Finding } from '../service/findings';
+import { SLICE_MILLISECONDS, runFor } from './loader';
+import type { Session } from './session';
+import { pathOf } from './uris';
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+};
+const SYNTAX_RULES = new Set(['yaml-syntax', 'duplicate-key']);
+/** If all findings are known this soon they go out together, which spares the cross-file ones a flicker. */
+const PATIENCE_MILLISECONDS = 15;
+
+let manual: string | undefined;
+
+export function toDiagnostic(session: Session, finding: Finding): Diagnostic {
+  manual ??= pathToFileURL(join(packageFolder(), 'docs', 'rules.md')).href;
+  return {
+    range: session.rangeOf(finding.path, finding),
+    severity: SEVERITIES[finding.severity],
+    source: 'kubefit',
+    code: finding.rule,
+    codeDescription: { href: `${manual}#${finding.rule}` },
+    message: finding.message,
+    tags: finding.deprecated ? [DiagnosticTag.Deprecated] : undefined,
+    relatedInformation: finding.related.map(({ path, message, ...span }) => ({
+      location: { uri: session.uriOf(path), range: session.rangeOf(path, span) },
+      message,
+    })),
+  };
+}
+
+/**
+ * Keeps the client's diagnostics current, by pull where it can and else by push. Results are turned into ranges
+ * and sent in the turn that finishes them, and any change drops the work under way, so none is ever stale.
+ */
+export class Diagnostics {
+  private generation = 0;
+  /** What the client was last given for each URI. */
+  private readonly sent = new Map<string, string>();
+  private readonly edited = new Set<string>();
+
+  constructor(private readonly session: Session) {
+    session.on('change', (path) => {
+      if (path !== undefined) this.edited.add(session.uriOf(path));
+      this.update(++this.generation).catch((error: unknown) => session.connection.console.error(String(error)));
+    });
+    session.documents.onDidClose(({ document: { uri } }) => {
+      this.sent.delete(uri);
+      if (!this.pulls) void session.connection.sendDiagnostics({ uri, diagnostics: [] });
+    });
+    session.connection.languages.diagnostics.on(({ textDocument: { uri } }) => {
+      const items = this.convert(uri, this.quickly(pathOf(uri)));
+      this.sent.set(uri, JSON.stringify(items));
+      return { kind: DocumentDiagnosticReportKind.Full, items };
+    });
+  }
+
+  /** Without a way to ask for another pull, findings from other files would never arrive. */
+  get pulls(): boolean {
+    const { textDocument, workspace } = this.session.capabilities;
+    return textDocument?.diagnostic !== undefined && workspace?.diagnostics?.refreshSupport === true;
+  }
+
+  private quickly(path: string): Finding[] {
+    const { service, loader } = this.session;
+    const local = service.localFindings(path);
+    const all = loader.isDone(path) ? runFor(service.findingSteps(path), PATIENCE_MILLISECONDS) : undefined;
+    return all?.done ? all.value : local;
+  }
+
+  private async update(generation: number): Promise<void> {
+    const { service, documents, loader, connection } = this.session;
+    const isCurrent = async (): Promise<boolean> => (await nextTurn(generation)) === this.generation;
+    if (!(await isCurrent())) return;
+    const edited = [...this.edited];
+    this.edited.clear();
+    if (!this.pulls) for (const uri of edited) this.push(uri, this.quickly(pathOf(uri)), true);
+
+    for (const uri of new Set([...edited, ...documents.keys()])) {
+      const path = pathOf(uri);
+      await loader.around(path);
+      if (!(await isCurrent())) return;
+      if (!documents.get(uri)) continue;
+      const steps = service.findingSteps(path);
+      let step;
+      if (loader.isDone(path))
+        while (!(step = runFor(steps, SLICE_MILLISECONDS)).done) if (!(await isCurrent())) return;
+      const findings = step?.done ? step.value : service.localFindings(path);
+      if (!this.pulls) this.push(uri, findings, false);
+      else if (this.sent.has(uri) && this.sent.get(uri) !== JSON.stringify(this.convert(uri, findings))) {
+        connection.languages.diagnostics.refresh().catch(() => undefined);
+      }
+    }
+    this.session.emit('settled');
+  }
+
+  private push(uri: string, findings: readonly Finding[], evenIfSame: boolean): void {
+    const document = this.session.documents.get(uri);
+    if (!document) return;
+    const diagnostics = this.convert(uri, findings);
+    const key = JSON.stringify(diagnostics);
+    if (!evenIfSame && this.sent.get(uri) === key) return;
+    this.sent.set(uri, key);
+    void this.session.connection.sendDiagnostics({ uri, version: document.version, diagnostics });
+  }
+
+  private convert(uri: string, findings: readonly Finding[]): Diagnostic[] {
+    const doubled = this.session.syntaxCheckedElsewhere.includes(this.session.documents.get(uri)?.languageId ?? '');
+    return findings
+      .filter(({ rule }) => !doubled || !SYNTAX_RULES.has(rule))
+      .map((finding) => toDiagnostic(this.session, finding));
+  }
+}

@@ -1,0 +1,95 @@
+import { EventEmitter } from 'node:events';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import {
+  TextDocuments,
+  type ClientCapabilities,
+  type Connection,
+  type Position,
+  type Range,
+} from 'vscode-languageserver/node';
+import { nodeHost } from '../host/nodeHost';
+import type { Span } from '../manifest/syntax/tree';
+import type { Environment } from '../service/configuration';
+import { Service } from '../service/service';
+import { Loader } from './loader';
+import { pathOf, uriOf } from './uris';
+
+interface Events {
+  /** Some file or setting changed, so any answer may have. */
+  change: [path?: string];
+  /** Every open file has its complete findings. */
+  settled: [];
+}
+
+/** One client's view of the service: its open documents, and the translation of places. */
+export class Session extends EventEmitter<Events> {
+  readonly service: Service;
+  readonly loader: Loader;
+  readonly documents = new TextDocuments(TextDocument);
+  capabilities: ClientCapabilities = {};
+  /** Another extension reports YAML syntax errors in these languages. */
+  syntaxCheckedElsewhere: readonly string[] = [];
+  /** Kubefit's own VS Code client, which has that editor's commands. */
+  isOwnClient = false;
+  showsLenses = true;
+  private readonly openUris = new Map<string, string>();
+
+  constructor(readonly connection: Connection) {
+    super();
+    this.service = new Service(
+      nodeHost((message) => connection.console.warn(message)),
+      { projects: [] },
+    );
+    this.loader = new Loader(this.service, connection);
+    this.documents.onDidChangeContent(({ document }) => {
+      const path = pathOf(document.uri);
+      this.openUris.set(path, document.uri);
+      this.service.open(path, document.getText());
+      this.emit('change', path);
+    });
+    this.documents.onDidClose(({ document }) => {
+      this.openUris.delete(pathOf(document.uri));
+      this.service.close(pathOf(document.uri));
+      this.emit('change');
+    });
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      for (const { uri } of changes) this.service.changedOnDisk(pathOf(uri));
+      this.emit('change');
+    });
+    this.documents.listen(connection);
+  }
+
+  configure(environment: Environment): void {
+    this.service.configure({ ...environment, loadsInBackground: true });
+    this.emit('change');
+  }
+
+  /** The path of a URI, once all that its references could lead to is loaded. */
+  async ready(uri: string): Promise<string> {
+    const path = pathOf(uri);
+    await this.loader.around(path);
+    return path;
+  }
+
+  /** As the client spells it, if the file is open. */
+  uriOf(path: string): string {
+    return this.openUris.get(path) ?? uriOf(path);
+  }
+
+  versionOf(path: string): number | null {
+    return this.documents.get(this.uriOf(path))?.version ?? null;
+  }
+
+  offsetOf(path: string, { line, character }: Position): number {
+    return this.service.fileAt(path)?.lines.offsetAt({ line, column: character }) ?? 0;
+  }
+
+  rangeOf(path: string, { start, end }: Span): Range {
+    const lines = this.service.fileAt(path)?.lines;
+    const at = (offset: number): Position => {
+      const { line = 0, column = 0 } = lines?.positionAt(offset) ?? {};
+      return { line, character: column };
+    };
+    return { start: at(start), end: at(end) };
+  }
+}

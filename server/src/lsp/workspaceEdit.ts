@@ -1,0 +1,42 @@
+import { diffLines } from 'diff';
+import {
+  CreateFile,
+  TextDocumentEdit,
+  type TextEdit as ProtocolEdit,
+  type WorkspaceEdit,
+} from 'vscode-languageserver/node';
+import type { TextEdit } from '../manifest/edit/edit';
+import type { FileChange } from '../service/changes';
+import type { FixedFile } from '../service/fixAll';
+import type { Session } from './session';
+
+/** Each open file's edits carry its version, so the client refuses them if the text has changed since. */
+export function toWorkspaceEdit(session: Session, files: readonly FileChange[]): WorkspaceEdit {
+  const editsOf = ({ path, edits }: FileChange): ProtocolEdit[] =>
+    edits.map((edit) => ({ range: session.rangeOf(path, edit), newText: edit.text }));
+  if (!session.capabilities.workspace?.workspaceEdit?.documentChanges) {
+    return { changes: Object.fromEntries(files.map((file) => [session.uriOf(file.path), editsOf(file)])) };
+  }
+  return {
+    documentChanges: files.flatMap((file) => {
+      const uri = session.uriOf(file.path);
+      const edit = TextDocumentEdit.create({ uri, version: session.versionOf(file.path) }, editsOf(file));
+      return file.before === undefined ? [CreateFile.create(uri), edit] : [edit];
+    }),
+  };
+}
+
+/** Only the lines that differ, so that cursors, folds and the preview stay meaningful. */
+export function changeOf({ path, before, after }: FixedFile): FileChange {
+  const edits: TextEdit[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of diffLines(before, after)) {
+    const end = added ? offset : offset + value.length;
+    if (added || removed) {
+      const joined = edits.at(-1)?.end === offset ? edits.pop() : undefined;
+      edits.push({ start: joined?.start ?? offset, end, text: (joined?.text ?? '') + (added ? value : '') });
+    }
+    offset = end;
+  }
+  return { path, before, edits };
+}
