@@ -24,6 +24,8 @@ export interface Capacity {
   /** As the slice spells it, with or without a domain. A request for capacity must spell it the same way. */
   readonly key: string;
   readonly value: Quantity;
+  /** The value as it is written. */
+  readonly text: string;
   readonly policy?: RequestPolicy;
 }
 

@@ -195,7 +195,8 @@ export class SliceReader {
     const written = capacity.get('requestPolicy');
     const policy = written.isUnset || !this.gateIsOn('DRAConsumableCapacity') ? undefined : readPolicy(written);
     const value = amountOf(capacity);
-    return this.capacities.get(`${key} ${value.nanos} ${policy ? keyOf(policy) : ''}`, () => ({ key, value, policy }));
+    const text = String(capacity.get('value').value ?? 0).trim();
+    return this.capacities.get(`${key} ${text} ${policy ? keyOf(policy) : ''}`, () => ({ key, value, text, policy }));
   }
 
   private readConsumption(consumption: Field): readonly CounterAmount[] {

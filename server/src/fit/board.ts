@@ -1,0 +1,96 @@
+import { cached } from './collections';
+import { tokensOf, trackerFor, type Tracker } from './constraints';
+import type { Ledger } from './ledger';
+import type { Candidate, Choice, Pick, Rule } from './problem';
+import type { Draw, Gauge, Holding, Unit } from './stock';
+
+/** The picks of a search in progress, and what they leave for the next one. */
+export class Board {
+  readonly picks: Pick[] = [];
+  private readonly lefts = new Map<Gauge, bigint>();
+  /** For each device picked, the claim of each pick. */
+  private readonly takers = new Map<Holding, number[]>();
+  private readonly trackers = new Map<Rule, Tracker>();
+
+  constructor(private readonly ledger: Ledger) {}
+
+  left(gauge: Gauge): bigint {
+    return this.lefts.get(gauge) ?? this.ledger.left(gauge);
+  }
+
+  isPicked(unit: Unit): boolean {
+    return (this.takers.get(unit.holding)?.length ?? 0) > 0;
+  }
+
+  /** Admin access ignores other claims, but no claim gets an exclusive device twice. */
+  isBusy({ option, claimIndex }: Choice, unit: Unit): boolean {
+    if (unit.device.allowMultipleAllocations) return !option.adminAccess && unit.holding.isHeld;
+    if (option.adminAccess) return this.takers.get(unit.holding)?.includes(claimIndex) ?? false;
+    return this.ledger.isHeld(unit) || this.isPicked(unit);
+  }
+
+  /** The counters that a pick of the unit would draw on now. */
+  countersDue(unit: Unit): readonly Draw[] {
+    const hasPaid = unit.device.allowMultipleAllocations && (this.isPicked(unit) || this.ledger.hasPaid(unit));
+    return hasPaid ? [] : unit.counters;
+  }
+
+  hasRoom({ unit, charges }: Candidate): boolean {
+    const due = this.countersDue(unit);
+    return this.covers(charges) && this.covers(due) && !(unit.isOverdrawn && due.length > 0);
+  }
+
+  /** Whether the candidate can be part of some way to finish from here. */
+  isUsable(choice: Choice, candidate: Candidate): boolean {
+    if (!candidate.isTolerated || this.isBusy(choice, candidate.unit) || !this.hasRoom(candidate)) return false;
+    return choice.rules.every((rule) => {
+      const values = tokensOf(candidate.unit, rule.constraint.attribute);
+      return values !== undefined && this.trackerOf(rule).allows(choice.requestIndex, values);
+    });
+  }
+
+  /** Takes a candidate that is free and has room, or returns the rule that refuses it. */
+  take(choice: Choice, candidate: Candidate): Rule | undefined {
+    const { unit } = candidate;
+    const refusing = choice.rules.find((rule) => {
+      const values = tokensOf(unit, rule.constraint.attribute);
+      return values === undefined || !this.trackerOf(rule).admit(choice.requestIndex, values);
+    });
+    if (refusing) this.retract(choice, refusing);
+    else {
+      this.draw(candidate, 1n);
+      cached(this.takers, unit.holding, () => []).push(choice.claimIndex);
+      this.picks.push({ choice, candidate });
+    }
+    return refusing;
+  }
+
+  takeBack(): void {
+    const pick = this.picks.pop();
+    if (!pick) return;
+    this.takers.get(pick.candidate.unit.holding)?.pop();
+    this.draw(pick.candidate, -1n);
+    this.retract(pick.choice);
+  }
+
+  private retract({ rules, requestIndex }: Choice, upTo?: Rule): void {
+    for (const rule of rules) {
+      if (rule === upTo) return;
+      this.trackerOf(rule).retract(requestIndex);
+    }
+  }
+
+  private covers(draws: readonly Draw[]): boolean {
+    for (const { gauge, amount } of draws) if (amount > this.left(gauge)) return false;
+    return true;
+  }
+
+  private draw({ unit, charges }: Candidate, sign: bigint): void {
+    for (const draws of unit.device.allowMultipleAllocations ? [this.countersDue(unit), charges] : [unit.counters])
+      for (const { gauge, amount } of draws) this.lefts.set(gauge, this.left(gauge) - sign * amount);
+  }
+
+  private trackerOf(rule: Rule): Tracker {
+    return cached(this.trackers, rule, () => trackerFor(rule.constraint));
+  }
+}

@@ -1,0 +1,50 @@
+export function cached<K, V>(
+  cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  create: () => V,
+): V {
+  let value = cache.get(key);
+  if (value === undefined) cache.set(key, (value = create()));
+  return value;
+}
+
+/** As `cached`, but the oldest entry makes way once there are `limit`. */
+export function cachedUpTo<K, V>(limit: number, cache: Map<K, V>, key: K, create: () => V): V {
+  if (cache.size >= limit && !cache.has(key)) cache.delete(cache.keys().next().value as K);
+  return cached(cache, key, create);
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) cached(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}
+
+/** By code unit, as Kubernetes orders names. */
+export function compare<T extends string | bigint>(a: T, b: T): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Numbers things from 0 in the order in which they are first seen. */
+export class Numbering<T> {
+  private readonly numbers = new Map<T, number>();
+
+  of(item: T): number {
+    let number = this.numbers.get(item);
+    if (number === undefined) this.numbers.set(item, (number = this.numbers.size));
+    return number;
+  }
+}
+
+/** An item that is known to be there. */
+export function itemAt<T>(items: ArrayLike<T>, index: number): T {
+  const item = items[index];
+  if (item === undefined) throw new RangeError(`No item ${index} among ${items.length}.`);
+  return item;
+}

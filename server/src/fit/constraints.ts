@@ -1,0 +1,75 @@
+import type { Attribute } from '../devices/inventoryModel';
+import type { Constraint } from './claim';
+import { cached } from './collections';
+import type { Unit } from './stock';
+
+/** An attribute's values, each with its type: constraints compare both, and versions as text. */
+export type Tokens = readonly string[];
+
+const tokens = new WeakMap<Attribute, Tokens>();
+
+export function tokensOf(unit: Unit, name: string): Tokens | undefined {
+  const attribute = unit.device.attributes.get(name);
+  return attribute && cached(tokens, attribute, () => attribute.values.map((value) => `${attribute.type}:${value}`));
+}
+
+function overlap(a: Tokens, b: Tokens): boolean {
+  return a.some((token) => b.includes(token));
+}
+
+/** What one constraint knows of the devices picked so far. Requests are numbered across the pod. */
+export interface Tracker {
+  /** Whether the device can still be part of a solution, whatever else its request picks. */
+  allows(request: number, values: Tokens): boolean;
+  admit(request: number, values: Tokens): boolean;
+  /** Undoes the last `admit` that succeeded. */
+  retract(request: number): void;
+}
+
+class MatchTracker implements Tracker {
+  /** After each pick, the values that all picks have in common. */
+  private readonly common: Tokens[] = [];
+
+  allows(_request: number, values: Tokens): boolean {
+    const common = this.common.at(-1);
+    return !common || overlap(common, values);
+  }
+
+  admit(request: number, values: Tokens): boolean {
+    if (!this.allows(request, values)) return false;
+    const common = this.common.at(-1) ?? values;
+    this.common.push(common.length === 1 ? common : common.filter((token) => values.includes(token)));
+    return true;
+  }
+
+  retract(): void {
+    this.common.pop();
+  }
+}
+
+/**
+ * The 1.36 scheduler keeps only the latest value of each request, and forgets it when it takes a pick back. A request
+ * for several devices can therefore get a value twice. We give its answer, and say so in a note.
+ */
+class DistinctTracker implements Tracker {
+  private readonly latest = new Map<number, Tokens>();
+
+  allows(request: number, values: Tokens): boolean {
+    for (const [other, taken] of this.latest) if (other !== request && overlap(taken, values)) return false;
+    return true;
+  }
+
+  admit(request: number, values: Tokens): boolean {
+    if (!this.allows(request, values) || overlap(this.latest.get(request) ?? [], values)) return false;
+    this.latest.set(request, values);
+    return true;
+  }
+
+  retract(request: number): void {
+    this.latest.delete(request);
+  }
+}
+
+export function trackerFor({ kind }: Constraint): Tracker {
+  return kind === 'match' ? new MatchTracker() : new DistinctTracker();
+}

@@ -1,0 +1,145 @@
+import type { Explanation, Funnel, Place } from '../answer';
+import type { Host } from '../cluster';
+import { groupBy, itemAt, sum } from '../collections';
+import { Ledger } from '../ledger';
+import { selects } from '../nodeMatch';
+import { MAX_CONSUMERS, consumerRoom, plus, type Placement } from '../placement';
+import { UNTOUCHED, type Simulation, type State } from '../simulation';
+import { countPlace } from '../troubles';
+import { firstHost, type Judgement } from '../verdict';
+import { censusOf } from './census';
+import { funnelOf } from './funnel';
+import { obstaclesIn, type Obstacles, type Scene } from './obstacles';
+import { constraintText, funnelText, shortfallText } from './summary';
+
+/** How many kinds of node are examined for the one that comes closest. */
+const MAX_SCENES = 12;
+
+type Diagnosis = Pick<Explanation, 'summary' | 'cause' | 'place'> & Partial<Obstacles>;
+
+function placedByKind({ kinds }: Simulation, placement: Placement | undefined): number[] {
+  const none = kinds.map(() => 0);
+  return [...(placement?.fillings.values() ?? [])].reduce((total, { counts }) => plus(total, counts), none);
+}
+
+function fitsAnywhere({ surveys }: Judgement, kind: number): boolean {
+  return [...(surveys[kind]?.values() ?? [])].some(({ verdict }) => verdict === 'fits');
+}
+
+function kindAtFault(simulation: Simulation, judgement: Judgement): number {
+  const kinds = [...simulation.kinds.entries()];
+  const placed = placedByKind(simulation, judgement.placed?.placement);
+  const stranded = kinds.filter(([kind, { count }]) => judgement.verdict !== 'fits' && itemAt(placed, kind) < count);
+  const [kind] = stranded.find(([one]) => !fitsAnywhere(judgement, one)) ?? stranded[0] ?? [];
+  return kind ?? simulation.kindsWithClaims()[0] ?? 0;
+}
+
+function nodeStagesOf(simulation: Simulation, kind: number): Explanation['nodeStages'] {
+  let hosts = simulation.hosts;
+  return simulation.nodeRulesOf(itemAt(simulation.kinds, kind)).map(({ text, path, selector }) => {
+    hosts = hosts.filter((host) => selects(selector, host));
+    return { text, path: path.length > 0 ? path : undefined, left: hosts.length };
+  });
+}
+
+function sceneOn(simulation: Simulation, kind: number, host: Host, { ledger, ties }: State): Scene {
+  const problem = simulation.problemOf(kind, simulation.groupOf(host), ties);
+  return { host, units: simulation.grouper.unitsOf(host), problem, ledger };
+}
+
+function describe({ constraints, shortfall }: Obstacles): { summary: string; place?: Place } {
+  const [blamed] = constraints;
+  if (blamed) {
+    const { claim, constraint } = blamed;
+    return {
+      summary: constraintText(constraints),
+      place: { claim, path: [...constraint.path, `${constraint.kind}Attribute`] },
+    };
+  }
+  if (!shortfall) return { summary: '' };
+  const { claim, option, shortages } = shortfall;
+  const key = shortages.find(({ kind, name }) => kind === 'capacity' && option.capacity.has(name))?.name;
+  const place =
+    key === undefined ? countPlace(claim, option) : { claim, path: [...option.path, 'capacity', 'requests', key] };
+  return { summary: shortfallText(shortfall), place };
+}
+
+/** A request none of whose alternatives has enough devices on any node. The one that got furthest speaks for it. */
+function starvedRequest(funnels: readonly Funnel[]): Diagnosis | undefined {
+  for (const alternatives of groupBy(funnels, ({ request }) => request).values()) {
+    if (!alternatives.every(({ blockedAt }) => blockedAt && blockedAt.kind !== 'room')) continue;
+    const depth = ({ stages, blockedAt }: Funnel): number => stages.findIndex((stage) => stage === blockedAt);
+    const funnel = alternatives.reduce((a, b) => (depth(b) > depth(a) ? b : a));
+    const { blockedAt: stage, claim, option, request } = funnel;
+    if (!stage) continue;
+    const lead = alternatives.length > 1 ? `No alternative of ${request.name} fits. ` : '';
+    const isCount = stage.mostOnOneNode > 0 && stage.kind !== 'clause';
+    return {
+      cause: 'devices',
+      summary: lead + funnelText(funnel, stage),
+      place: isCount ? countPlace(claim, option) : stage.place,
+    };
+  }
+  return undefined;
+}
+
+function whyNoPod(simulation: Simulation, judgement: Judgement, kind: number): Diagnosis {
+  const promise = (scene: Pick<Scene, 'problem'>): number =>
+    sum(scene.problem, (choices) =>
+      Math.max(
+        ...choices.map(
+          ({ candidates, count }) => Math.min(1, candidates.length / (count || 1)) * 1000 + candidates.length,
+        ),
+      ),
+    );
+  const scenes = [...itemAt(judgement.surveys, kind).keys()]
+    .map((group) => ({ group, score: promise({ problem: simulation.problemOf(kind, group) }) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_SCENES)
+    .map(({ group }) => sceneOn(simulation, kind, firstHost(simulation, kind, group), UNTOUCHED));
+  const obstacles = obstaclesIn(scenes, simulation.newBudget());
+  return { cause: obstacles.constraints.length > 0 ? 'constraint' : 'ran-out', ...describe(obstacles), ...obstacles };
+}
+
+/** Looks at the nodes as the placed pods leave them. */
+function whyNoMorePods(simulation: Simulation, placement: Placement, kind: number, reason: string): Diagnosis {
+  if (consumerRoom(simulation, kind, placedByKind(simulation, placement)) <= 0)
+    return { cause: 'copies', summary: `${reason} At most ${MAX_CONSUMERS} pods can share one claim.` };
+  const { ledger, ties } = [...placement.fillings.values()].at(-1)?.state ?? UNTOUCHED;
+  const used = [...placement.fillings].filter(([host]) => simulation.admits(kind, host, ties));
+  const scenes = [...groupBy(used, ([, filling]) => filling).values()].slice(0, MAX_SCENES).map((alike) => {
+    const [host, { state }] = itemAt(alike, 0);
+    return sceneOn(simulation, kind, host, { ledger: new Ledger(ledger.shared, state.ledger.local), ties });
+  });
+  const obstacles = obstaclesIn(scenes, simulation.newBudget());
+  const { summary, place } = describe(obstacles);
+  const [tied] = ties.keys();
+  const tie =
+    tied && simulation.hosts.length > 1 ? `They must all be in reach of the devices of claim ${tied.name}.` : '';
+  const next = summary && `For one more: ${summary.charAt(0).toLowerCase()}${summary.slice(1)}`;
+  return { cause: 'copies', summary: [reason, tie, next].filter(Boolean).join(' '), place, ...obstacles };
+}
+
+export function explain(simulation: Simulation, judgement: Judgement, reason: string): Explanation {
+  const kind = kindAtFault(simulation, judgement);
+  const nodeStages = nodeStagesOf(simulation, kind);
+  const census = censusOf(simulation.groupingWithHeld(), (host) => simulation.admits(kind, host));
+  const funnels = [...new Set(simulation.claimsOf(kind).map(({ claim }) => claim))].flatMap((claim) =>
+    claim.requests.flatMap((request) =>
+      request.options.map((option) => funnelOf(claim, request, option, census, simulation.setting.selectors)),
+    ),
+  );
+
+  const diagnose = (): Diagnosis => {
+    const { verdict, trouble, placed } = judgement;
+    if (verdict !== 'does-not-fit') return { summary: reason, place: trouble?.place };
+    if (placed && fitsAnywhere(judgement, kind)) return whyNoMorePods(simulation, placed.placement, kind, reason);
+    const barrier = nodeStages.find(({ left }) => left === 0);
+    const diagnosis: Diagnosis = barrier
+      ? { cause: 'nodes', summary: `No node is left after ${barrier.text}.` }
+      : (starvedRequest(funnels) ?? whyNoPod(simulation, judgement, kind));
+    const lead = placed ? `${reason} ${itemAt(simulation.kinds, kind).name} fits nowhere. ` : '';
+    return { ...diagnosis, summary: lead + diagnosis.summary || reason };
+  };
+  return { pod: simulation.kinds[kind], nodeStages, funnels, constraints: [], ...diagnose() };
+}

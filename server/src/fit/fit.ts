@@ -1,0 +1,128 @@
+import type { DeviceClass, GateIsOn, Inventory } from '../devices/inventoryModel';
+import { ALL_GATES_ON } from '../devices/inventory';
+import { allocationOf } from './allocation';
+import type { Explanation, Fit, Trouble, Verdict } from './answer';
+import type { Host } from './cluster';
+import { NO_COPIES, copiesOf } from './copies';
+import { explain } from './explain/explain';
+import { allocationNotes, generalNotes } from './notes';
+import { pictureOf } from './picture';
+import { preparedOf } from './prepare';
+import type { Pick } from './problem';
+import { Selectors } from './selectors';
+import { Simulation, pendingClaims, type Setting } from './simulation';
+import { suggest } from './suggest/suggest';
+import { troubleWithSelectors } from './troubles';
+import { judge, placeByDomain, type Judgement } from './verdict';
+import { counted } from './words';
+import type { Workload } from './workload';
+
+export interface FitOptions {
+  /** Where DeviceClasses come from. By default, from the inventory. */
+  readonly findClass?: (name: string) => DeviceClass | undefined;
+  /** Every class of the cluster can be found, so that one that is not is an error and not an unknown. */
+  readonly listsEveryClass?: boolean;
+  /** Decides which names a selector may use. By default every gate is on. */
+  readonly gateIsOn?: GateIsOn;
+  /** The budget. By default it grows with the inventory, from a few tenths of a second's work. */
+  readonly steps?: number;
+}
+
+const BASE_STEPS = 1_000_000;
+const STEPS_PER_DEVICE = 50;
+
+export function settingFor(inventory: Inventory, options: FitOptions): Setting {
+  const findClass = options.findClass ?? ((name: string) => inventory.classes.get(name));
+  return {
+    prepared: preparedOf(inventory),
+    selectors: new Selectors(findClass, options.gateIsOn ?? ALL_GATES_ON),
+    steps: options.steps ?? BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length,
+  };
+}
+
+function once<T>(work: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: work() }).value;
+}
+
+function unsimulated(verdict: Verdict, trouble: Trouble, nodeCount: number): Fit {
+  const { text: reason, place } = trouble;
+  const explanation: Explanation = { summary: reason, place, nodeStages: [], funnels: [], constraints: [] };
+  const lazy = { copies: () => NO_COPIES, explain: () => explanation, suggest: () => [], picture: () => [] };
+  return { verdict, reason, trouble, nodes: [], nodeCount, allocation: [], notes: [], ...lazy };
+}
+
+/** The nodes on which one pod fits, and the first such pod. */
+function fittingNodes(
+  simulation: Simulation,
+  { surveys }: Judgement,
+): { nodes: string[]; first?: { kind: number; host: Host; picks: readonly Pick[] } } {
+  const nodes: string[] = [];
+  let first;
+  const kinds = simulation.kindsWithClaims();
+  for (const host of simulation.hosts) {
+    for (const kind of kinds) {
+      const outcome = surveys[kind]?.get(simulation.groupOf(host));
+      if (outcome?.verdict !== 'fits' || !simulation.admits(kind, host)) continue;
+      first ??= { kind, host, picks: outcome.picks };
+      nodes.push(host.name);
+      break;
+    }
+  }
+  return { nodes, first };
+}
+
+function reasonFor(
+  { wanted, hosts, workload }: Simulation,
+  { verdict, trouble, placed }: Judgement,
+  nodes: number,
+): string {
+  if (trouble) return trouble.text;
+  const all = counted(hosts.length, 'node');
+  const where = placed?.domain === undefined ? '' : ` in one ${workload.topologyKey}`;
+  if (verdict === 'fits') return wanted > 1 ? `All ${wanted} pods fit at once${where}.` : `Fits on ${nodes} of ${all}.`;
+  if (placed && placed.placement.count > 0)
+    return `Only ${placed.placement.count} of ${wanted} pods fit at once${where}.`;
+  return hosts.length === 1 ? 'Does not fit on the only node.' : `Does not fit on any of ${all}.`;
+}
+
+/** What the 1.36 scheduler would make of the workload's devices. CPU, memory and node taints are not simulated. */
+export function fit(workload: Workload, inventory: Inventory, options: FitOptions = {}): Fit {
+  const setting = settingFor(inventory, options);
+  const nodeCount = setting.prepared.cluster.hosts.length;
+  const unusable = troubleWithSelectors(pendingClaims(workload.pods), setting.selectors);
+  if (unusable)
+    return unsimulated(
+      unusable.kind === 'missing-class' && options.listsEveryClass ? 'error' : 'unknown',
+      unusable,
+      nodeCount,
+    );
+
+  const simulation = new Simulation(workload, setting);
+  const judgement = judge(simulation, simulation.newBudget());
+  const { verdict, trouble, placed, surveys } = judgement;
+  if (trouble && surveys.length === 0) return unsimulated(verdict, trouble, nodeCount);
+
+  const { nodes, first } = verdict === 'error' ? { nodes: [], first: undefined } : fittingNodes(simulation, judgement);
+  const reason = reasonFor(simulation, judgement, nodes.length);
+  const place = (limit: number): ReturnType<typeof placeByDomain> =>
+    verdict === 'error' ? [] : placeByDomain(simulation, limit, simulation.newBudget());
+  const full = once(() => place(Infinity));
+  const wanted = (): typeof placed => placed ?? place(simulation.wanted)[0];
+  return {
+    verdict,
+    reason,
+    trouble,
+    nodes,
+    nodeCount,
+    allocation: first ? allocationOf(simulation, first.kind, first.host, first.picks) : [],
+    notes: [
+      ...(first ? allocationNotes(simulation, first.host, first.picks) : []),
+      ...generalNotes(simulation, judgement),
+    ],
+    copies: once(() => copiesOf(simulation, full())),
+    explain: once(() => explain(simulation, judgement, reason)),
+    suggest: once(() => (verdict === 'does-not-fit' ? suggest(simulation) : [])),
+    picture: once(() => pictureOf(simulation, judgement, wanted()?.placement, full()[0]?.placement)),
+  };
+}

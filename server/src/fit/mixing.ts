@@ -1,0 +1,146 @@
+import { OutOfSteps, withinBudget, type Budget } from './budget';
+import type { Host } from './cluster';
+import { Numbering, cached, itemAt, sum } from './collections';
+import type { Group } from './groups';
+import { plus, roomFor, withPods, type Filling, type Placement } from './placement';
+import { UNTOUCHED, carriedOver, sharesState, type Simulation, type State } from './simulation';
+
+/** A way to fill the nodes so far, as its last step. */
+interface Plan {
+  readonly placed: readonly number[];
+  readonly state: State;
+  readonly last?: { readonly host: Host; readonly filling: Filling; readonly before: Plan };
+}
+
+function placementOf(plan: Plan, isUndecided: boolean): Placement {
+  const fillings: [Host, Filling][] = [];
+  for (let step = plan.last; step; step = step.before.last) fillings.push([step.host, step.filling]);
+  return { count: sum(plan.placed, Number), fillings: new Map(fillings.reverse()), isUndecided };
+}
+
+/**
+ * Finds the most pods that fit when the choice of node, and the order on a node, are free. Filling one node after the
+ * other can miss that: small pods take the room that a large one needs. Each pod still gets the scheduler's devices.
+ */
+export class Mixer {
+  private readonly parts = new Numbering<unknown>();
+  private readonly known = new Map<State, Map<Group, Map<string, readonly Filling[]>>>();
+  private readonly none: readonly number[];
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly budget: Budget,
+    private readonly limit: number,
+  ) {
+    this.none = simulation.kinds.map(() => 0);
+  }
+
+  /** `plain` is what filling in order gave. It is returned unless more pods can be placed. */
+  improve(hosts: readonly Host[], plain: Placement): Placement {
+    let best: Plan = { placed: this.none, state: UNTOUCHED };
+    const isDone = withinBudget(() => {
+      const bound = Math.min(this.limit, this.upperBound(hosts));
+      const plans = new Map([[`${this.none.join()} ${this.describeShared(UNTOUCHED)}`, best]]);
+      const barren = new Set<readonly Filling[]>();
+      for (const host of plain.count < bound ? hosts : []) {
+        // A node like one that added nothing adds nothing either, unless shared devices tell plans apart.
+        const first = this.mixesOn(host, UNTOUCHED);
+        if (this.known.size === 1 && barren.has(first)) continue;
+        const size = plans.size;
+        for (const before of [...plans.values()]) {
+          for (const plan of this.extend(before, host)) {
+            cached(plans, `${plan.placed.join()} ${this.describeShared(plan.state)}`, () => plan);
+            if (sum(plan.placed, Number) > sum(best.placed, Number)) best = plan;
+            if (sum(best.placed, Number) >= bound) return true;
+          }
+        }
+        if (plans.size === size) barren.add(first);
+        else barren.clear();
+      }
+      return true;
+    });
+    if (sum(best.placed, Number) > plain.count) return placementOf(best, !isDone);
+    return isDone ? plain : { ...plain, isUndecided: true };
+  }
+
+  private extend(before: Plan, host: Host): Plan[] {
+    return this.mixesOn(host, before.state).flatMap((filling) => {
+      this.budget.spend(3);
+      const placed = plus(before.placed, filling.counts);
+      if (placed.some((_, kind) => roomFor(this.simulation, kind, placed, this.limit) < 0)) return [];
+      const state = sharesState(before.state, filling.state) ? before.state : carriedOver(filling.state);
+      return [{ placed, state, last: { host, filling, before } }];
+    });
+  }
+
+  /** What the nodes could hold if each had the shared devices to itself. Pods that share a claim need less. */
+  private upperBound(hosts: readonly Host[]): number {
+    const { kinds } = this.simulation;
+    const countOf = (kind: number): number => (kinds.length === 1 ? Infinity : itemAt(kinds, kind).count);
+    if (kinds.some(({ claims }) => claims.some(({ sharing }) => sharing !== 'own'))) return sum(kinds.keys(), countOf);
+    const mixes = hosts.map((host) => this.mixesOn(host, UNTOUCHED));
+    const most = (amountOf: (filling: Filling) => number): number => {
+      const each = new Map<readonly Filling[], number>();
+      return sum(mixes, (options) =>
+        cached(each, options, () => options.reduce((a, b) => Math.max(a, amountOf(b)), 0)),
+      );
+    };
+    const byKind = sum(kinds.keys(), (kind) =>
+      Math.min(
+        countOf(kind),
+        most(({ counts }) => itemAt(counts, kind)),
+      ),
+    );
+    return Math.min(
+      byKind,
+      most(({ counts }) => sum(counts, Number)),
+    );
+  }
+
+  /** Every set of pods that the node can take. */
+  private mixesOn(host: Host, state: State): readonly Filling[] {
+    const { simulation } = this;
+    const byGroup = cached(this.known, state, () => new Map<Group, Map<string, readonly Filling[]>>());
+    const known = cached(byGroup, simulation.groupOf(host), () => new Map<string, readonly Filling[]>());
+    const offered = this.none.map((_, kind) => simulation.admits(kind, host, state.ties)).join();
+    const earlier = known.get(offered);
+    if (earlier) return earlier;
+    const mixes = this.explore(host, state);
+    // A tie names its node, so such a mix holds for that node alone.
+    if (mixes.every((mix) => mix.state.ties === state.ties)) known.set(offered, mixes);
+    return mixes;
+  }
+
+  private explore(host: Host, state: State): Filling[] {
+    const { simulation, budget } = this;
+    const reached = new Map<string, Filling>([['', { batches: [], counts: this.none, state }]]);
+    const mixes = new Map<string, Filling>();
+    for (const filling of reached.values()) {
+      for (const kind of this.none.keys()) {
+        if (roomFor(simulation, kind, filling.counts, this.limit) <= 0) continue;
+        if (!simulation.admits(kind, host, filling.state.ties)) continue;
+        budget.spend(16 + simulation.groupOf(host).units.length + filling.state.ledger.local.size);
+        const outcome = simulation.attempt(kind, host, filling.state, budget);
+        if (outcome.verdict === 'unknown') throw new OutOfSteps();
+        if (outcome.verdict !== 'fits') continue;
+        const next = withPods(simulation, filling, { kind, host, picks: outcome.picks, room: 1 });
+        const key = `${next.counts.join()} ${this.describeShared(next.state)}`;
+        cached(mixes, key, () => next);
+        cached(reached, `${key} ${this.describe(next.state.ledger.local)}`, () => next);
+      }
+    }
+    return [...mixes.values()];
+  }
+
+  private describe(entries: Iterable<readonly [unknown, unknown]>): string {
+    return Array.from(entries, ([part, value]) => `${this.parts.of(part)}:${value}`)
+      .sort()
+      .join();
+  }
+
+  private describeShared({ ledger, ties }: State): string {
+    this.budget.spend(ledger.shared.size);
+    const tied = [...ties].map(([claim, { host }]) => [claim, host.index] as const);
+    return `${this.describe(ledger.shared)} ${this.describe(tied)}`;
+  }
+}

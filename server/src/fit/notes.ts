@@ -1,0 +1,129 @@
+import { formatQuantity } from '../kube/quantity';
+import type { Note } from './answer';
+import type { Host } from './cluster';
+import { groupBy, itemAt } from './collections';
+import { tokensOf } from './constraints';
+import { Mixer } from './mixing';
+import type { Pick } from './problem';
+import type { Simulation } from './simulation';
+import { classPlace, failurePlace, failureText } from './troubles';
+import { firstHost, type Judgement } from './verdict';
+import { counted, listed } from './words';
+
+/** The scheduler stops at its first solution, so it may never come to a device on which a selector fails. */
+function dodgedFailure(simulation: Simulation, { surveys }: Judgement): Note[] {
+  for (const [kind, survey] of surveys.entries()) {
+    for (const group of survey.keys()) {
+      for (const { claim, option, candidates } of simulation.problemOf(kind, group).flat()) {
+        const { failure, position = 0 } = candidates.find((candidate) => candidate.failure) ?? {};
+        if (!failure) continue;
+        const { device } = itemAt(simulation.grouper.unitsOf(firstHost(simulation, kind, group)), position);
+        const cause = failureText(option, failure, `${device.name} of ${device.pool}`);
+        const text = `It fits only because the scheduler stops early: a ${cause}.`;
+        return [{ kind: 'depends-on-device-order', text, place: failurePlace(claim, option, failure) }];
+      }
+    }
+  }
+  return [];
+}
+
+function placementNotes(simulation: Simulation, { verdict, placed }: Judgement): Note[] {
+  const kind = 'depends-on-placement';
+  if (verdict === 'fits' && placed?.isArranged)
+    return [{ kind, text: 'The pods fit only in some arrangements, and the scheduler may try another.' }];
+  const sharesClaim = simulation.kinds.length === 1 && simulation.claimsOf(0).some(({ sharing }) => sharing !== 'own');
+  if (verdict !== 'does-not-fit' || !placed || !sharesClaim) return [];
+  const mixer = new Mixer(simulation, simulation.newBudget(), simulation.wanted);
+  for (const [, hosts] of simulation.domains()) {
+    const { count, fillings } = mixer.improve(hosts, placed.placement);
+    const [first] = fillings.keys();
+    if (first && count >= simulation.wanted)
+      return [
+        { kind, text: `The first pod ties the shared claim to its node. All would fit if it landed on ${first.name}.` },
+      ];
+  }
+  return [];
+}
+
+function inventoryNotes(simulation: Simulation, { verdict, surveys }: Judgement): Note[] {
+  const { hasLabels, poolProblems, clashingPools, hasLabelReach } = simulation.setting.prepared.cluster;
+  const notes: Note[] = [];
+  const unapplied = [
+    ...(simulation.kinds.some(({ nodeRules }) => nodeRules.length > 0) ? ["the pod's node selection"] : []),
+    ...(simulation.workload.topologyKey === undefined ? [] : ['the topology key']),
+    ...(hasLabelReach ? ['node selectors in slices'] : []),
+  ];
+  if (!hasLabels && unapplied.length > 0)
+    notes.push({
+      kind: 'node-rules-not-applied',
+      text: `Not applied, for lack of Node objects: ${listed(unapplied)}.`,
+    });
+  const [broken, ...others] = verdict === 'does-not-fit' ? poolProblems : [];
+  if (broken) {
+    const rest =
+      others.length > 0 ? ` So ${others.length === 1 ? 'does' : 'do'} ${counted(others.length, 'other pool')}.` : '';
+    const text = `Pool ${broken.pool} of ${broken.driver} is ${broken.kind} (${broken.reason}), and offers nothing.${rest}`;
+    notes.push({ kind: 'broken-pool', text });
+  }
+  const [clash] = clashingPools;
+  if (clash !== undefined) {
+    const text = `Two drivers have counters in pools named ${clash}. The 1.36 scheduler mixes them up, so its answer may differ.`;
+    notes.push({ kind: 'clashing-pools', text });
+  }
+  if (verdict === 'fits' && surveys.some((survey) => [...survey.values()].some((one) => one.verdict === 'unknown')))
+    notes.push({
+      kind: 'undecided-nodes',
+      text: 'On some nodes the search was too long to finish, so it may fit on more.',
+    });
+  return notes;
+}
+
+export function generalNotes(simulation: Simulation, judgement: Judgement): Note[] {
+  const allocated = new Set(
+    simulation.kinds.flatMap(({ claims }) => claims.filter((use) => use.claim.allocated)).map((use) => use.claim.name),
+  );
+  return [
+    ...(judgement.verdict === 'fits' ? dodgedFailure(simulation, judgement) : []),
+    ...placementNotes(simulation, judgement),
+    ...[...allocated].map((name): Note => ({
+      kind: 'already-allocated',
+      text: `Claim ${name} has its devices already.`,
+    })),
+    ...inventoryNotes(simulation, judgement),
+  ];
+}
+
+function wasteNotes(picks: readonly Pick[]): Note[] {
+  return [...groupBy(picks, ({ choice }) => choice.option).values()].flatMap((same) => {
+    const { choice, candidate } = itemAt(same, 0);
+    const { claim, option } = choice;
+    const whole = candidate.charges.filter(
+      ({ gauge, amount }) => amount > 0n && amount === gauge.total.nanos && !option.capacity.has(gauge.name),
+    );
+    if (whole.length === 0 || option.adminAccess || !candidate.unit.device.allowMultipleAllocations) return [];
+    const amounts = listed(whole.map(({ gauge }) => `${gauge.name} (${formatQuantity(gauge.total)})`));
+    const text = `Request ${option.name} takes all the ${amounts} of a shareable device, because it asks for no amount.`;
+    return [{ kind: 'takes-whole-device', text, place: classPlace(claim, option) }];
+  });
+}
+
+function repeatNotes(picks: readonly Pick[]): Note[] {
+  const uses = picks.flatMap((pick) => pick.choice.rules.map((rule) => ({ rule, ...pick })));
+  return [...groupBy(uses, ({ rule }) => rule)].flatMap(([{ constraint }, covered]) => {
+    const values = covered.flatMap(({ candidate }) => [...new Set(tokensOf(candidate.unit, constraint.attribute))]);
+    if (constraint.kind === 'match' || new Set(values).size === values.length) return [];
+    const text =
+      `Two of these devices have the same ${constraint.attribute}. ` +
+      'The 1.36 scheduler allows that within one request; use one request for each device.';
+    const place = { claim: itemAt(covered, 0).choice.claim, path: constraint.path };
+    return [{ kind: 'repeats-distinct-value', text, place }];
+  });
+}
+
+export function allocationNotes(simulation: Simulation, host: Host, picks: readonly Pick[]): Note[] {
+  const units = simulation.grouper.unitsOf(host);
+  const conditions = picks.flatMap(({ candidate }) => itemAt(units, candidate.position).device.bindingConditions);
+  const text = `The pod starts only once the driver reports ${listed([...new Set(conditions)])}.`;
+  const waits: Note[] = conditions.length > 0 ? [{ kind: 'waits-for-binding', text }] : [];
+  return [...repeatNotes(picks), ...wasteNotes(picks), ...waits];
+}

@@ -1,0 +1,119 @@
+import type { Slice } from '../devices/inventoryModel';
+import { cached, compare, groupBy } from './collections';
+import { reaches, type NodeFacts, type NodeIndex } from './nodeMatch';
+import type { PoolUnits, Stock, Unit } from './stock';
+
+export interface PoolProblem {
+  readonly driver: string;
+  readonly pool: string;
+  readonly kind: 'incomplete' | 'invalid';
+  readonly reason: string;
+  /** One of the pool's slices, to point at. */
+  readonly slice: Slice;
+}
+
+/** A pool as some nodes see it. */
+export interface PoolView {
+  /** The devices in reach, in the order in which the scheduler tries them. None if the pool has a problem. */
+  readonly units: readonly Unit[];
+  /** With the other nodes' devices from the same slices: selectors run on those too, and may fail there. */
+  readonly listed: readonly Unit[];
+  readonly problem?: PoolProblem;
+  readonly waitsForBinding: boolean;
+}
+
+function hasCounters(slice: Slice): boolean {
+  return slice.counterSets.length > 0;
+}
+
+function repeatedName(units: readonly Unit[]): string | undefined {
+  const names = new Set<string>();
+  return units.find(({ device }) => names.size === names.add(device.name).size)?.device.name;
+}
+
+/** All the slices of one driver and pool name. */
+export class Pool {
+  private readonly generations: ReadonlyMap<bigint, Slice[]>;
+  private readonly newest: bigint;
+  private readonly counterSlices: readonly Slice[];
+  private readonly positions: ReadonlyMap<Slice, number>;
+  private readonly wholeGenerations = new Map<bigint, PoolUnits>();
+
+  constructor(
+    private readonly slices: Slice[],
+    private readonly stock: Stock,
+  ) {
+    slices.sort((a, b) => compare(a.name, b.name));
+    this.positions = new Map(slices.map((slice, i) => [slice, i]));
+    this.generations = groupBy(slices, (slice) => slice.generation);
+    this.newest = slices.reduce((newest, { generation }) => (generation > newest ? generation : newest), -(2n ** 63n));
+    this.counterSlices = slices.filter(hasCounters);
+  }
+
+  /** The view of each node that one of the slices is for. */
+  viewsFor<Node extends NodeFacts>(index: NodeIndex<Node>): Map<Node, PoolView> {
+    const visible = new Map<Node, Slice[]>();
+    for (const slice of this.slices) {
+      if (hasCounters(slice)) continue;
+      const nodes = slice.reach
+        ? index.inReach(slice.reach)
+        : slice.devices.flatMap(({ reach }) => index.inReach(reach));
+      for (const node of nodes) {
+        const slices = cached(visible, node, () => []);
+        if (slices.at(-1) !== slice) slices.push(slice);
+      }
+    }
+    const alike = new Map<string, PoolView | undefined>();
+    const views = new Map<Node, PoolView>();
+    for (const [node, slices] of visible) {
+      const key = slices.map((slice) => this.keyOf(slice, node)).join();
+      const view = cached(alike, key, () => this.view(slices, node));
+      if (view) views.set(node, view);
+    }
+    return views;
+  }
+
+  /** Counters are visible from every node, so a pool that has them can be found broken from anywhere. */
+  problemFromAfar(): PoolProblem | undefined {
+    return this.view([], { name: '' })?.problem;
+  }
+
+  private keyOf(slice: Slice, node: NodeFacts): string {
+    const inReach = slice.reach ? [] : slice.devices.filter(({ reach }) => reaches(reach, node));
+    return `${this.positions.get(slice)}:${inReach.map((device) => device.index).join(' ')}`;
+  }
+
+  private view(own: readonly Slice[], node: NodeFacts): PoolView | undefined {
+    const seen = [...own, ...this.counterSlices];
+    const slice = seen.reduce((best, next) => (best && best.generation >= next.generation ? best : next), seen[0]);
+    if (!slice) return undefined;
+    const { driver, pool, generation, sliceCount } = slice;
+    const broken = (kind: PoolProblem['kind'], reason: string): PoolView => {
+      return { units: [], listed: [], waitsForBinding: false, problem: { driver, pool, kind, reason, slice } };
+    };
+
+    const current = seen.filter((other) => other.generation === generation);
+    const whole = this.generations.get(generation) ?? [];
+    if (current.length !== sliceCount) {
+      if (generation < this.newest) return undefined;
+      if (whole.length !== sliceCount)
+        return broken(
+          'incomplete',
+          `resourceSliceCount is ${sliceCount}, but generation ${generation} has ${whole.length}`,
+        );
+    }
+    const { units, problem } =
+      whole.length === sliceCount
+        ? cached(this.wholeGenerations, generation, () => this.stock.unitsOf(whole))
+        : this.stock.unitsOf(current);
+    if (problem !== undefined) return broken('invalid', problem);
+    const listed = current.flatMap((other) => units.get(other) ?? []);
+    const repeat = repeatedName(listed);
+    if (repeat !== undefined) return broken('invalid', `device ${repeat} is listed twice`);
+    return {
+      units: listed.filter(({ device }) => device.slice.reach ?? reaches(device.reach, node)),
+      listed,
+      waitsForBinding: listed.some(({ device }) => device.bindingConditions.length > 0),
+    };
+  }
+}

@@ -1,0 +1,139 @@
+import type { Device, Inventory, Slice, Taint, TaintRule } from '../devices/inventoryModel';
+import type { Quantity } from '../kube/quantity';
+import { cached, groupBy } from './collections';
+
+/** Something that allocations use up: a pool's counter, or one capacity of a device. Amounts are in billionths. */
+export interface Gauge {
+  /** The counter's name, or the capacity's key. */
+  readonly name: string;
+  /** The counter set's name, or the device's. */
+  readonly owner: string;
+  readonly total: Quantity;
+  /** After the inventory's allocated claims. */
+  left: bigint;
+  /** Used from more than one node. */
+  isShared: boolean;
+}
+
+export interface Draw {
+  readonly gauge: Gauge;
+  readonly amount: bigint;
+}
+
+/** The state of one driver, pool and device name. Devices that repeat all three are one device to the scheduler. */
+export interface Holding {
+  /** Allocated as a whole. */
+  isHeld: boolean;
+  hasShares: boolean;
+  consumed?: Map<string, bigint>;
+  gauges?: Map<string, Gauge>;
+  /** Names of the allocated claims that use it. */
+  claims?: string[];
+  isShared: boolean;
+}
+
+/** A device with everything that the rest of the inventory says about it. */
+export interface Unit {
+  readonly device: Device;
+  readonly holding: Holding;
+  /** Those that keep claims away, from its slice and from rules. */
+  readonly taints: readonly Taint[];
+  /** One for each capacity, if the device is shareable or has shares. */
+  readonly capacity: readonly Gauge[];
+  readonly counters: readonly Draw[];
+  /** It needs counters, and its pool has given out more of one than it has. */
+  readonly isOverdrawn: boolean;
+}
+
+/** The devices of slices that together make up a pool. */
+export interface PoolUnits {
+  readonly units: ReadonlyMap<Slice, readonly Unit[]>;
+  /** Why the counters make the pool invalid. */
+  readonly problem?: string;
+}
+
+const NONE: readonly never[] = [];
+
+function blocks({ effect }: Taint): boolean {
+  return effect === 'NoSchedule' || effect === 'NoExecute';
+}
+
+/** Joins devices with the allocations and taint rules that apply to them. */
+export class Stock {
+  private readonly holdings = new Map<string, Holding>();
+  private readonly rules: ReadonlyMap<string | undefined, TaintRule[]>;
+
+  constructor(inventory: Inventory) {
+    const rules = inventory.taintRules.filter((rule) => rule.selector && blocks(rule.taint));
+    this.rules = groupBy(rules, (rule) => rule.selector?.pool);
+    for (const claim of inventory.allocatedClaims) {
+      for (const result of claim.devices.filter(({ adminAccess }) => !adminAccess)) {
+        const holding = this.holdingOf(result.driver, result.pool, result.device);
+        (holding.claims ??= []).push(claim.namespace ? `${claim.namespace}/${claim.name}` : claim.name);
+        if (!result.isShare) holding.isHeld = true;
+        else {
+          holding.hasShares = true;
+          const consumed = (holding.consumed ??= new Map<string, bigint>());
+          for (const [key, { nanos }] of result.consumedCapacity) consumed.set(key, (consumed.get(key) ?? 0n) + nanos);
+        }
+      }
+    }
+  }
+
+  unitsOf(slices: readonly Slice[]): PoolUnits {
+    let problem: string | undefined;
+    const sets = new Map<string, Map<string, Gauge>>();
+    for (const { name: owner, counters } of slices.flatMap((slice) => slice.counterSets)) {
+      if (sets.has(owner)) problem ??= `counter set ${owner} is defined twice`;
+      const gauges = new Map<string, Gauge>();
+      for (const [name, total] of counters)
+        gauges.set(name, { name, owner, total, left: total.nanos, isShared: false });
+      sets.set(owner, gauges);
+    }
+
+    let isOverdrawn = false;
+    const drawsOf = (device: Device): readonly Draw[] => {
+      if (device.consumes.length === 0) return NONE;
+      const { isHeld, hasShares } = this.holdingOf(device.driver, device.pool, device.name);
+      return device.consumes.flatMap(({ set, counter, amount }) => {
+        const gauge = sets.get(set)?.get(counter);
+        if (!gauge) problem ??= `device ${device.name} uses counter ${counter} of ${set}, which is not defined`;
+        else if (isHeld || hasShares) isOverdrawn = (gauge.left -= amount.nanos) < 0n || isOverdrawn;
+        return gauge ? [{ gauge, amount: amount.nanos }] : [];
+      });
+    };
+    const draws = new Map(slices.flatMap((slice) => slice.devices.map((device) => [device, drawsOf(device)] as const)));
+    const unitsIn = (slice: Slice): Unit[] =>
+      slice.devices.map((device) => this.unitOf(device, draws.get(device) ?? NONE, isOverdrawn));
+    return { units: new Map(slices.map((slice) => [slice, unitsIn(slice)])), problem };
+  }
+
+  private holdingOf(driver: string, pool: string, device: string): Holding {
+    const fresh = (): Holding => ({ isHeld: false, hasShares: false, isShared: false });
+    return cached(this.holdings, `${driver} ${pool} ${device}`, fresh);
+  }
+
+  private unitOf(device: Device, counters: readonly Draw[], poolIsOverdrawn: boolean): Unit {
+    const holding = this.holdingOf(device.driver, device.pool, device.name);
+    const isMetered = device.allowMultipleAllocations || holding.hasShares;
+    const capacity = !isMetered
+      ? NONE
+      : [...device.capacity.values()].map(({ key: name, value: total }) =>
+          cached((holding.gauges ??= new Map()), `${name} ${total.nanos}`, (): Gauge => {
+            const left = total.nanos - (holding.consumed?.get(name) ?? 0n);
+            return { name, owner: device.name, total, left, isShared: false };
+          }),
+        );
+    const isOverdrawn = poolIsOverdrawn && counters.length > 0;
+    return { device, holding, taints: this.taintsOf(device), capacity, counters, isOverdrawn };
+  }
+
+  private taintsOf(device: Device): readonly Taint[] {
+    if (device.taints.length === 0 && this.rules.size === 0) return NONE;
+    const rules = [...(this.rules.get(undefined) ?? NONE), ...(this.rules.get(device.pool) ?? NONE)].filter(
+      ({ selector }) =>
+        (selector?.driver ?? device.driver) === device.driver && (selector?.device ?? device.name) === device.name,
+    );
+    return [...device.taints.filter(blocks), ...rules.map((rule) => rule.taint)];
+  }
+}

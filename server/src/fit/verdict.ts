@@ -1,0 +1,114 @@
+import type { Trouble, Verdict } from './answer';
+import type { Budget } from './budget';
+import type { Host } from './cluster';
+import { itemAt, sum } from './collections';
+import type { Group } from './groups';
+import { Mixer } from './mixing';
+import { selects } from './nodeMatch';
+import { Filler, type Placement } from './placement';
+import type { Outcome } from './search';
+import type { Simulation } from './simulation';
+import { OVER_BUDGET, troubleOf } from './troubles';
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  readonly trouble?: Trouble;
+  /** For each kind of pod. */
+  readonly surveys: readonly ReadonlyMap<Group, Outcome>[];
+  /** Of the wanted pods, where one pod's fit does not settle the matter. */
+  readonly placed?: DomainPlacement;
+}
+
+export interface DomainPlacement {
+  readonly domain?: string;
+  readonly placement: Placement;
+  /** Filling each node in turn would have placed fewer. */
+  readonly isArranged: boolean;
+}
+
+/** Up to `limit` pods in each topology domain, best first. It stops at the first domain that takes them all. */
+export function placeByDomain(simulation: Simulation, limit: number, budget: Budget): DomainPlacement[] {
+  const filler = new Filler(simulation, budget, limit);
+  const mixer = new Mixer(simulation, budget, limit);
+  const { kinds } = simulation;
+  const goal =
+    kinds.length === 1
+      ? limit
+      : Math.min(
+          limit,
+          sum(kinds, ({ count }) => count),
+        );
+  const placements: DomainPlacement[] = [];
+  for (const [domain, hosts] of simulation.domains()) {
+    const plain = filler.fill(hosts);
+    const placement = kinds.length > 1 && plain.count < goal && !plain.abort ? mixer.improve(hosts, plain) : plain;
+    placements.push({ domain, placement, isArranged: placement.count > plain.count });
+    if (limit < Infinity && placement.count >= limit) break;
+  }
+  return placements.sort(({ placement: a }, { placement: b }) => Number(a.count < b.count) - Number(a.count > b.count));
+}
+
+export function firstHost(simulation: Simulation, kind: number, group: Group): Host {
+  return group.hosts.find((host) => simulation.admits(kind, host)) ?? itemAt(group.hosts, 0);
+}
+
+function troubleWithPods(simulation: Simulation): Trouble | undefined {
+  const { kinds, wanted, hosts } = simulation;
+  const total = sum(kinds, ({ count }) => count);
+  if (kinds.length !== 1 && total < wanted)
+    return { kind: 'too-few-pods', text: `Only ${total} of the ${wanted} pods that it needs were found.` };
+  for (const { claim } of kinds.flatMap(({ claims }) => claims)) {
+    const selector = claim.allocated?.nodeSelector;
+    if (selector && !hosts.some((host) => selects(selector, host)))
+      return {
+        kind: 'allocated-elsewhere',
+        text: `Claim ${claim.name} is allocated on a node that this inventory lacks.`,
+      };
+  }
+  return undefined;
+}
+
+/** An error on any node ends the scheduler's attempt, so an undecided node may hide one. */
+function mayHideError(simulation: Simulation, kind: number, group: Group): boolean {
+  return simulation
+    .problemOf(kind, group)
+    .some(
+      (choices) =>
+        choices.length > 1 ||
+        choices.some(({ option, candidates }) => option.count === 'all' || candidates.some(({ failure }) => failure)),
+    );
+}
+
+function aborted(trouble: Trouble): Pick<Judgement, 'verdict' | 'trouble'> {
+  return { verdict: trouble.kind === 'over-budget' ? 'unknown' : 'error', trouble };
+}
+
+export function judge(simulation: Simulation, budget: Budget): Judgement {
+  const { kinds, wanted } = simulation;
+  const early = troubleWithPods(simulation);
+  if (early) return { verdict: 'unknown', trouble: early, surveys: [] };
+
+  const surveys = kinds.map((_, kind) => simulation.survey(kind, budget));
+  const outcomes = surveys.flatMap((survey, kind) => [...survey].map(([group, outcome]) => ({ kind, group, outcome })));
+  for (const { kind, group, outcome } of outcomes)
+    if (outcome.verdict === 'error')
+      return { ...aborted(troubleOf(outcome.abort, firstHost(simulation, kind, group), simulation)), surveys };
+  const undecided = outcomes.filter(({ outcome }) => outcome.verdict === 'unknown');
+  const fitsSomewhere = outcomes.some(({ outcome }) => outcome.verdict === 'fits');
+  if (undecided.some(({ kind, group }) => !fitsSomewhere || mayHideError(simulation, kind, group)))
+    return { verdict: 'unknown', trouble: OVER_BUDGET, surveys };
+  if (!fitsSomewhere) return { verdict: 'does-not-fit', surveys };
+  if (wanted === 1 && kinds.length === 1) return { verdict: 'fits', surveys };
+
+  const placements = placeByDomain(simulation, wanted, budget);
+  const placed = itemAt(placements, 0);
+  const { abort, count } = placed.placement;
+  if (abort) {
+    const trouble = troubleOf(abort.abort, abort.host, simulation);
+    return { ...aborted({ ...trouble, text: `At pod ${abort.after + 1}: ${trouble.text}` }), surveys, placed };
+  }
+  if (count >= wanted) return { verdict: 'fits', surveys, placed };
+  if (placements.some(({ placement }) => placement.isUndecided))
+    return { verdict: 'unknown', trouble: OVER_BUDGET, surveys, placed };
+  return { verdict: 'does-not-fit', surveys, placed };
+}

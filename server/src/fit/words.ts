@@ -1,0 +1,37 @@
+import type { Attribute, Taint } from '../devices/inventoryModel';
+import { NANOS_PER_UNIT, formatQuantity, type Quantity } from '../kube/quantity';
+
+/** `1 device`, `2 devices` */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** `a, b and c`, or the first few and how many more. */
+export function listed(items: readonly string[], limit = 3): string {
+  const shown = items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+export function withoutDomain(name: string): string {
+  return name.slice(name.indexOf('/') + 1);
+}
+
+export function oneLine(text: string): string {
+  return text.trim().replace(/\s*\n\s*/g, ' ');
+}
+
+/** `81559Mi (79.6Gi)`. It rounds down, so that an amount just short of a threshold looks short of it. */
+export function quantityText(quantity: Quantity): string {
+  const text = formatQuantity(quantity);
+  const gibi = 2n ** 30n * NANOS_PER_UNIT;
+  if (!/[KM]i$/.test(text) || quantity.nanos < gibi) return text;
+  return `${text} (${Number((quantity.nanos * 10n) / gibi) / 10}Gi)`;
+}
+
+export function attributeText({ isList, values }: Attribute): string {
+  return isList ? `[${values.join(', ')}]` : String(values[0]);
+}
+
+export function taintText({ key, value, effect }: Taint): string {
+  return `${key}${value === '' ? '' : `=${value}`}:${effect}`;
+}
