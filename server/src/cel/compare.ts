@@ -30,7 +30,8 @@ export function equals(a: CelValue, b: CelValue): boolean | undefined {
       if (!isTagged(b, 'optional')) return false;
       return a.value === undefined || b.value === undefined ? a.value === b.value : equals(a.value, b.value);
     case 'quantity':
-      return isTagged(b, 'quantity') ? a.quantity.nanos === b.quantity.nanos : undefined;
+      // The result of `add` or `sub` is refused on the right, as if it were of another type.
+      return isTagged(b, 'quantity') && !b.storage ? a.quantity.nanos === b.quantity.nanos : undefined;
     case 'semver':
       return isTagged(b, 'semver') ? compareSemvers(a.version, b.version) === 0 : undefined;
     case 'url':

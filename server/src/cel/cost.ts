@@ -143,7 +143,10 @@ class Estimator {
       case 'bind': {
         const value = this.visit(node.value);
         this.variables.set(node.variable, value);
-        return this.bound(value, this.visit(node.body));
+        const body = this.visit(node.body);
+        // The variable's own size is forgotten outside the binding.
+        const isVariable = this.checked.declarations.get(node.body) === node.variable;
+        return this.bound(value, isVariable ? { cost: body.cost, size: sizeWithin(body.limits) } : body);
       }
       case 'loop':
         return node.macro === 'optMap' || node.macro === 'optFlatMap' ? this.optionalMap(node) : this.loop(node);
@@ -152,7 +155,7 @@ class Estimator {
 
   /** A binding is priced as a loop over an empty list. */
   private bound(value: Estimate, body: Estimate): Estimate {
-    return { cost: sum(NEW_LIST, value.cost, body.cost), size: body.size };
+    return { cost: sum(NEW_LIST, value.cost, body.cost), size: body.size, contents: body.contents };
   }
 
   private select(node: Select): Estimate {
@@ -208,7 +211,9 @@ class Estimator {
 
   private declare({ variables: [first, second], target }: Loop, { contents, limits }: Estimate): void {
     const isList = contents?.isList ?? this.typeOf(target).name === 'list';
-    const key = { size: contents?.keys, limits: isList ? undefined : limits?.keys };
+    // With two variables over one domain's entries, Kubernetes gives the key the value's limit.
+    const keyLimits = second && limits?.values && !limits.values.values ? limits.values : limits?.keys;
+    const key = { size: contents?.keys, limits: isList ? undefined : keyLimits };
     const value = { size: contents?.values, limits: limits?.values };
     if (first) this.variables.set(first, isList && !second ? value : key);
     if (second) this.variables.set(second, value);

@@ -1,3 +1,4 @@
+import { authorizerFunctions } from './library/authorizer';
 import { WRITTEN_TYPE_NAMES, conversions } from './library/conversions';
 import type { Implementation, OverloadSpec, Price } from './library/define';
 import { formatFunctions } from './library/formats';
@@ -60,13 +61,27 @@ export function readOverload([signature, run, price]: OverloadSpec): Overload {
   };
 }
 
+const LIBRARIES = [
+  operators,
+  conversions,
+  stringFunctions,
+  regexFunctions,
+  listFunctions,
+  optionalFunctions,
+  quantityFunctions,
+  versionFunctions,
+  timeFunctions,
+  urlFunctions,
+  networkFunctions,
+  formatFunctions,
+  authorizerFunctions,
+];
+
 let allFunctions: Map<string, CelFunction> | undefined;
 
 function loadFunctions(): Map<string, CelFunction> {
-  const libraries = [operators, conversions, stringFunctions, regexFunctions, listFunctions, optionalFunctions];
-  libraries.push(quantityFunctions, versionFunctions, timeFunctions, urlFunctions, networkFunctions, formatFunctions);
   const functions = new Map<string, CelFunction>();
-  for (const { name, doc, overloads } of libraries.flatMap((library) => library())) {
+  for (const { name, doc, overloads } of LIBRARIES.flatMap((library) => library())) {
     const earlier = functions.get(name);
     functions.set(name, {
       doc: earlier?.doc ?? doc,
@@ -87,7 +102,7 @@ function build(features: SelectorFeatures): Environment {
   ]);
   if (features.consumableCapacity) deviceFields.set('allowMultipleAllocations', BOOL);
   const named =
-    'int uint double bool string bytes null type list(dyn) map(dyn, dyn) optional(dyn) duration timestamp device ip cidr quantity semver url format';
+    'int uint double bool string bytes null type list(dyn) map(dyn, dyn) optional(dyn) duration timestamp ip cidr';
   const typeNames = new Map(parseTypes(named).map((type) => [WRITTEN_TYPE_NAMES[type.name] ?? type.name, type]));
   return { features, functions, deviceFields, typeNames, messages: messages() };
 }

@@ -3,10 +3,11 @@ import type { Span } from './ast';
 /**
  * `missing`: an absent key, such as an attribute that the device lacks. `type`: operands of the wrong type.
  * `value`: any other error of CEL's, such as a bad quantity or an overflow. `invalid`: the expression does not compile.
+ * `fatal`: an error that not even `||` hides, such as looking for a version among strings.
  * The last two are not CEL errors and predict nothing: `budget` is Kubefit giving up, and `unbound` is a
  * sub-expression that reads a loop variable.
  */
-export type FailureCause = 'missing' | 'type' | 'value' | 'invalid' | 'budget' | 'unbound';
+export type FailureCause = 'missing' | 'type' | 'value' | 'invalid' | 'fatal' | 'budget' | 'unbound';
 
 /** An evaluation error. It is thrown inside the evaluator, without the price of a stack trace, and returned from it. */
 export class Failure implements Span {
@@ -59,6 +60,6 @@ export function spendOnText(length: number): void {
 
 /** An error that `&&`, `||`, `all` and `exists` may overlook; anything else goes on up. */
 export function overlookable(error: unknown): Failure {
-  if (error instanceof Failure && error.cause !== 'budget' && error.cause !== 'unbound') return error;
+  if (error instanceof Failure && ['missing', 'type', 'value'].includes(error.cause)) return error;
   throw error;
 }

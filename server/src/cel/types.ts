@@ -23,6 +23,8 @@ export type TypeName =
   | 'cidr'
   | 'format'
   | 'device'
+  | 'message'
+  | ('authorizer' | 'pathCheck' | 'groupCheck' | 'resourceCheck' | 'decision')
   | 'any'
   | 'dyn'
   | 'error'

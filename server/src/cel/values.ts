@@ -1,5 +1,6 @@
 import type { Quantity } from '../kube/quantity';
 import type { Semver } from '../kube/semver';
+import { Failure } from './failure';
 import type { TypeName } from './types';
 
 /** An int is a bigint and a double is a number. */
@@ -163,6 +164,12 @@ export class CelMap {
   *entries(): Generator<[CelValue, CelValue]> {
     for (const [slot, value] of this.slots) yield [this.keysBySlot?.get(slot) ?? (slot as CelValue), value];
   }
+}
+
+/** Kubernetes crashes out of an evaluation that hashes one of these. */
+export function hashable(key: CelValue): CelValue {
+  if (!(key instanceof Uint8Array) && !isTagged(key, 'semver')) return key;
+  throw new Failure('fatal', `a value of type ${typeNameOf(key)} cannot be a key, or be sought among constants`);
 }
 
 /** `1`, `1u` and `1.0` are one key. Other keys that are not strings or bools get a symbol for their content. */

@@ -14,7 +14,8 @@ const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 /** Powers of 1000, from nano upwards. */
 const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
-const BINARY_LIMIT = (2n ** 63n - 1n) * NANOS_PER_UNIT;
+/** A quantity with a binary suffix is capped at this many billionths. */
+export const BINARY_LIMIT = (2n ** 63n - 1n) * NANOS_PER_UNIT;
 /** Keeps `1e999999999` from exhausting memory; no comparison that matters can tell. */
 const LARGEST_EXPONENT = 1000;
 
@@ -23,6 +24,9 @@ export function parseQuantity(text: string): Quantity | undefined {
   if (!match || text === '') return undefined;
   const [, sign, whole = '', fraction = '', binary, exponent, decimal = ''] = match;
   const power = exponent === undefined ? 3 * DECIMAL_SUFFIXES.indexOf(decimal) - 9 : Number(exponent);
+  // Digits may be left out, as in `Ki`, but only where the zero is held in 64 bits.
+  if (whole + fraction === '' && (power < -9 || binary === 'Pi' || binary === 'Ei')) return undefined;
+  if (Math.abs(power) > 2 ** 63) return undefined;
   const shift = Math.max(-LARGEST_EXPONENT, Math.min(LARGEST_EXPONENT, power)) + 9 - fraction.length;
   const digits = BigInt(whole + fraction) * 1024n ** BigInt(BINARY_SUFFIXES.indexOf(binary ?? ''));
   const scale = 10n ** BigInt(Math.abs(shift));

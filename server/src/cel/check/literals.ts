@@ -1,4 +1,5 @@
 import { childrenOf, stringLiteral, type Call, type Expr, type Item } from '../ast';
+import { asIndex } from '../evaluate/access';
 import { Failure, attempt, fail } from '../failure';
 import { VERBS, readTemplate } from '../library/interpolation';
 import { compilePattern } from '../library/regex';
@@ -40,6 +41,8 @@ export function checkLiterals(tree: Expr, checked: Checked, evaluate: (node: Exp
   function checkAlike(items: readonly Item[], what: string): void {
     const types = items.map(({ value, optional }) => (optional ? paramOf(typeOf(value), 0) : typeOf(value)));
     const [first = DYN] = types;
+    const loose = items.find(({ value, optional }) => optional && typeOf(value).name !== 'optional');
+    if (loose) return report(loose.value, 'An item marked `?` must be an optional, such as `a.?b`.');
     const odd = types.findIndex((type) => !equivalent(type, first));
     const [item, type] = [items[odd], types[odd]];
     if (!item || !type) return;
@@ -99,13 +102,23 @@ export function checkLiterals(tree: Expr, checked: Checked, evaluate: (node: Exp
       checkAlike(node.entries, 'values of a map');
     }
     if (node.kind === 'call') checkCall(node, constants);
+    if (node.kind === 'index' && constants[1])
+      reportFailure(
+        node.index,
+        attempt(() => checkIndex(evaluate(node.index))),
+      );
     if (!constants.every(Boolean)) return false;
     if (node.kind === 'call') return CONVERSIONS.has(node.name.text) && !reportFailure(node, evaluate(node));
-    return node.kind === 'literal' || node.kind === 'list' || node.kind === 'map';
+    if (node.kind === 'map') return !reportFailure(node, evaluate(node));
+    return node.kind === 'literal' || node.kind === 'list';
   }
 
   visit(tree, false);
   return problems;
+}
+
+function checkIndex(index: CelValue | Failure): void {
+  if (!(index instanceof Failure)) asIndex(index);
 }
 
 function equivalent(a: Type, b: Type): boolean {

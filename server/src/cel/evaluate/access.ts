@@ -2,10 +2,14 @@ import { Failure, fail } from '../failure';
 import { CelMap, NONE, isList, isTagged, numberOf, optional, typeNameOf, type CelValue } from '../values';
 import { formatValue } from '../print';
 
+export function asIndex(key: CelValue): CelValue {
+  if (typeof key !== 'object' || isTagged(key, 'uint')) return key;
+  throw new Failure('type', `a value of type ${typeNameOf(key)} cannot be an index`);
+}
+
 /** The entry or item at `key`; `undefined` if there is none, or if the holder is no container. */
 function find(holder: CelValue, key: CelValue): CelValue | undefined {
-  if (typeof key === 'object' && !isTagged(key, 'uint'))
-    throw new Failure('type', `${typeNameOf(key)} cannot be an index`);
+  asIndex(key);
   if (holder instanceof CelMap) return holder.get(key);
   if (!isList(holder)) return undefined;
   const index = Number(numberOf(key));

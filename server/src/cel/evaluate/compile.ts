@@ -1,10 +1,10 @@
-import { childrenOf, type Expr, type Item, type Loop, type Name } from '../ast';
+import { childrenOf, type Binary, type Expr, type Item, type Loop, type Name } from '../ast';
 import type { Checked } from '../check/checker';
 import type { ByDomain, SelectorDevice } from '../device';
 import type { Environment } from '../environment';
-import { Failure, fail, spend } from '../failure';
+import { Failure, spend } from '../failure';
 import { asOptional } from '../library/optionals';
-import { CelMap, isList, isTagged, type CelValue } from '../values';
+import { CelMap, hashable, isList, isTagged, type CelValue } from '../values';
 import { has, read } from './access';
 import { dispatch } from './dispatch';
 import { asBool, decide, runLoop, type Entry } from './loops';
@@ -99,8 +99,9 @@ class Compiler {
       case 'call':
         return this.call(node, node.name.text);
       case 'unary':
-      case 'binary':
         return this.call(node, node.operator);
+      case 'binary':
+        return node.operator === 'in' ? this.membership(node) : this.call(node, node.operator);
       case 'logical': {
         const operands = node.operands.map((operand) => this.compile(operand));
         return (device) => decide(node.operator === '||', operands, (operand) => operand(device));
@@ -115,7 +116,7 @@ class Compiler {
       }
       case 'map': {
         const entries = this.entries(node.entries.map((entry) => [this.compile(entry.key), entry]));
-        return (device) => CelMap.of(entries(device).map(([key, value]) => [asKey(key), value]));
+        return (device) => CelMap.of(entries(device).map(([key, value]) => [hashable(key), value]));
       }
       case 'message': {
         const spec = this.environment.messages.get(node.name.text.replace(/^\./, ''));
@@ -164,7 +165,9 @@ class Compiler {
     const [first, second] = operands;
     if ((name === 'or' || name === 'orValue') && first && second) {
       return (device) => {
-        const held = asOptional(first(device));
+        const held = first(device);
+        // On an attribute that was read without `?`, these change nothing.
+        if (!isTagged(held, 'optional')) return held;
         return held.value === undefined ? second(device) : name === 'or' ? held : held.value;
       };
     }
@@ -175,6 +178,18 @@ class Compiler {
         overloads,
         operands.map((operand) => operand(device)),
       );
+  }
+
+  /** Kubernetes hashes what it seeks in a map or among constants, and does not evaluate what it would seek in `[]`. */
+  private membership(node: Binary): Program {
+    const items = node.right.kind === 'list' ? node.right.items : undefined;
+    if (items?.length === 0) return constant(false);
+    const isPlain = ({ value }: Item): boolean =>
+      value.kind === 'literal' && value.type !== 'bytes' && value.type !== 'null';
+    const isHashed = node.right.kind === 'map' || items?.every(isPlain);
+    const [left, right] = [this.compile(node.left), this.compile(node.right)];
+    const overloads = this.checked.overloads.get(node) ?? [];
+    return (device) => dispatch('in', overloads, [isHashed ? hashable(left(device)) : left(device), right(device)]);
   }
 
   private loop(node: Loop): Program {
@@ -201,8 +216,4 @@ function constant(value: CelValue): Program {
 
 function isEmptyOptional(value: CelValue): boolean {
   return isTagged(value, 'optional') && value.value === undefined;
-}
-
-function asKey(key: CelValue): CelValue {
-  return key instanceof Uint8Array ? fail('bytes cannot be a key') : key;
 }

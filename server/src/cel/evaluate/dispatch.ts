@@ -18,5 +18,7 @@ export function dispatch(name: string, overloads: readonly Overload[], args: rea
   for (const { params, run } of overloads) {
     if (params.every((param, i) => isOfType(args[i] ?? null, param))) return run(...(args as never[]));
   }
+  // `flatten` takes any list, whatever its signature says.
+  if (name === 'flatten' && args.length === 1 && isList(args[0])) return overloads[0]?.run(args[0] as never) ?? null;
   throw new Failure('type', `\`${name}\` does not work on ${args.map(typeNameOf).join(' and ')}`);
 }

@@ -16,7 +16,6 @@ export const WRITTEN_TYPE_NAMES: Readonly<Partial<Record<TypeName, string>>> = {
   semver: 'kubernetes.Semver',
   url: 'kubernetes.URL',
   format: 'kubernetes.NamedFormat',
-  device: 'kubernetes.DRADevice',
   ip: 'net.IP',
   cidr: 'net.CIDR',
 };

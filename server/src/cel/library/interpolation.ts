@@ -21,6 +21,14 @@ export function quote(text: string): string {
   return `"${text.replace(/[^ !#-[\]-\uffff]/g, (c) => (LETTERS[c] ? `\\${LETTERS[c]}` : c < ' ' ? c : `\\${c}`))}"`;
 }
 
+function quoteVisibly(text: string): string {
+  return quote(text).replace(/[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu, (character) => {
+    const point = character.codePointAt(0) ?? 0;
+    const [letter, width] = point < 0x80 ? ['x', 2] : point < 0x10000 ? ['u', 4] : ['U', 8];
+    return `\\${letter}${point.toString(16).padStart(width, '0')}`;
+  });
+}
+
 /** The types that each verb takes. */
 export const VERBS: Readonly<Record<string, readonly TypeName[]>> = {
   s: ['string', 'bool', 'int', 'uint', 'double', 'bytes', 'list', 'map', 'null', 'type', 'duration', 'timestamp'],
@@ -73,19 +81,20 @@ function fill({ verb, precision }: Clause, value: CelValue): string {
   return verb === 'X' ? digits.toUpperCase() : digits;
 }
 
-/** Kubernetes formats these for an American reader: `1,234.50` and `1.234500 × 10⁰³`. */
+/** Kubernetes formats these for an American reader: `1,234.50` and `1.234500×10⁰³`. For `%e`, the precision is a width. */
 function real(value: CelValue, verb: string, precision: number): string {
   if (typeof value === 'string' && !/^(NaN|-?Infinity)$/.test(value)) fail(`\`%${verb}\` cannot format a string`);
-  const number = Number(value);
-  if (!Number.isFinite(number)) return Number.isNaN(number) ? 'NaN' : number > 0 ? '∞' : '-∞';
   spend(precision);
+  const number = Number(value);
+  if (!Number.isFinite(number))
+    return (Number.isNaN(number) ? 'NaN' : number > 0 ? '∞' : '-∞').padStart(verb === 'e' ? precision : 0);
   if (verb === 'f') return fixed(number, precision).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
   const [digits, exponent = ''] = number.toExponential(6).split('e');
   const raised = exponent
     .slice(1)
     .padStart(2, '0')
     .replace(/\d/g, (digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'.charAt(Number(digit)));
-  return `${digits}\u202f×\u202f10${exponent.startsWith('-') ? '⁻' : ''}${raised}`.padStart(precision);
+  return `${digits}×10${exponent.startsWith('-') ? '⁻' : ''}${raised}`.padStart(precision);
 }
 
 /** `toFixed`, but a tie goes to the even digit and large numbers keep their digits. */
@@ -123,8 +132,8 @@ function nestedKey(key: CelValue): string {
 /** Inside a list or a map, values are written much as literals are. */
 function nested(value: CelValue): string {
   spend(4);
-  if (typeof value === 'string') return quote(value);
-  if (value instanceof Uint8Array) return `b${quote(decode(value))}`;
+  if (typeof value === 'string') return quoteVisibly(value);
+  if (value instanceof Uint8Array) return `b${quoteVisibly(decode(value))}`;
   if (typeof value === 'number') return Number.isFinite(value) ? fixed(value, 6) : `"${formatDouble(value)}"`;
   if (isTagged(value, 'duration') || isTagged(value, 'timestamp')) return `${value.type}("${plain(value)}")`;
   return plain(value);

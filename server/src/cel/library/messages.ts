@@ -60,6 +60,7 @@ export function messages(): ReadonlyMap<string, MessageSpec> {
     ListValue: json(list, { values: list }, []),
     Struct: json(struct, { fields: struct }, new CelMap()),
     Value: json('dyn', { ...kinds, struct_value: struct, list_value: list }, null),
+    Empty: { type: 'message', fields: {}, build: () => new CelMap() },
     Any: {
       type: 'any',
       fields: { type_url: 'string', value: 'bytes' },

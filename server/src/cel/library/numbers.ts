@@ -13,17 +13,18 @@ export function uint(value: bigint): UintValue {
   return BigInt.asUintN(64, value) === value ? { type: 'uint', value } : fail('the result does not fit in a uint');
 }
 
-/** The shortest digits that read back the same, with an exponent from `10^large` up and below 0.0001. */
-export function formatDouble(value: number, large = 21): string {
+/** The shortest digits that read back the same, with an exponent from a million up and below 0.0001. */
+export function formatDouble(value: number): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : value > 0 ? '+Inf' : '-Inf';
   if (value === 0) return Object.is(value, -0) ? '-0' : '0';
   const [digits = '', exponent = ''] = value.toExponential().split('e');
   const power = Number(exponent);
-  if (power >= -4 && power < large) return String(value);
+  if (power >= -4 && power < 6) return String(value);
   return `${digits}e${exponent.charAt(0)}${exponent.slice(1).padStart(2, '0')}`;
 }
 
-export function parseDouble(text: string): number | undefined {
+export function parseDouble(written: string): number | undefined {
+  const text = written.replace(/(?<=\d)_(?=\d)/g, '');
   if (/^nan$/i.test(text)) return NaN;
   if (/^[+-]?inf(inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   const hex = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text);

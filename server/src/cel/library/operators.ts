@@ -1,4 +1,4 @@
-import { least, plus, scaled } from '../bounds';
+import { UNBOUNDED, least, plus, scaled } from '../bounds';
 import { contains, equals, order } from '../compare';
 import { Failure, fail, spend, spendOnText } from '../failure';
 import { typeNameOf, type CelList, type CelMap, type CelValue } from '../values';
@@ -15,7 +15,7 @@ const priceEquality: Price = (a, b) => {
   const shared = a.type.name === b.type.name ? a.type.name : undefined;
   if (shared === 'quantity' || shared === 'semver' || shared === 'ip' || shared === 'cidr') return { cost: 1n };
   if (shared === 'format') return { cost: 7n };
-  if (shared === 'url') return { cost: b.size.max === 2n ** 64n - 1n ? 1n : scan(b.size) };
+  if (shared === 'url') return { cost: b.size.max === UNBOUNDED ? 1n : scan(b.size) };
   return compareShorter(a, b);
 };
 
@@ -29,7 +29,7 @@ function equal(a: CelValue, b: CelValue): boolean {
 
 function ordering(name: string, holds: (order: number) => boolean): FunctionSpec {
   const run = (a: CelValue, b: CelValue): boolean => holds(order(a, b));
-  const overloads = ORDERED_TYPES.flatMap((left) =>
+  const overloads = ['bool', ...ORDERED_TYPES.filter((type) => type !== 'bool')].flatMap((left) =>
     (NUMBERS.includes(left) ? NUMBERS : [left]).map((right): OverloadSpec => [
       `(${left}, ${right}): bool`,
       run,
@@ -41,9 +41,9 @@ function ordering(name: string, holds: (order: number) => boolean): FunctionSpec
 
 function arithmetic(whole: (a: bigint, b: bigint) => bigint, real?: (a: number, b: number) => number): OverloadSpec[] {
   return [
+    ...(real ? [['(double, double): double', real] as const] : []),
     ['(int, int): int', (a: bigint, b: bigint) => int(whole(a, b))],
     ['(uint, uint): uint', (a: UintValue, b: UintValue) => uint(whole(a.value, b.value))],
-    ...(real ? [['(double, double): double', real] as const] : []),
   ];
 }
 
@@ -78,6 +78,7 @@ function later(time: TimestampValue, by: DurationValue): TimestampValue {
   return timestamp(time.nanos + by.nanos, time.offset);
 }
 
+/** The order of overloads counts where an operand's type is open, as in `[][0]`: the first that fits settles it. */
 export function operators(): FunctionSpec[] {
   return [
     define('!', '', ['(bool): bool', (a: boolean) => !a]),
@@ -96,12 +97,12 @@ export function operators(): FunctionSpec[] {
     define(
       '+',
       '',
+      ['(bytes, bytes): bytes', joinBytes, priceJoining],
       ...arithmetic(
         (a, b) => a + b,
         (a, b) => a + b,
       ),
       ['(string, string): string', joinStrings, priceJoining],
-      ['(bytes, bytes): bytes', joinBytes, priceJoining],
       ['(list(A), list(A)): list(A)', joinLists, (a, b) => ({ cost: 1n, size: plus(a.size, b.size) })],
       ['(duration, duration): duration', (a: DurationValue, b: DurationValue) => duration(a.nanos + b.nanos)],
       ['(timestamp, duration): timestamp', later],
@@ -117,8 +118,8 @@ export function operators(): FunctionSpec[] {
       ['(duration, duration): duration', (a: DurationValue, b: DurationValue) => duration(a.nanos - b.nanos)],
       ['(timestamp, timestamp): duration', (a: TimestampValue, b: TimestampValue) => duration(a.nanos - b.nanos)],
       ['(timestamp, duration): timestamp', (a: TimestampValue, b: DurationValue) => later(a, duration(-b.nanos))],
-      ['(int): int', (a: bigint) => int(-a)],
       ['(double): double', (a: number) => -a],
+      ['(int): int', (a: bigint) => int(-a)],
     ),
     define(
       '*',

@@ -1,4 +1,4 @@
-import { NANOS_PER_UNIT, compareQuantities, parseQuantity } from '../../kube/quantity';
+import { BINARY_LIMIT, NANOS_PER_UNIT, compareQuantities, parseQuantity } from '../../kube/quantity';
 import { fail, spendOnText } from '../failure';
 import type { QuantityStorage, QuantityValue } from '../values';
 import { define, scanFirst, type FunctionSpec } from './define';
@@ -19,15 +19,18 @@ function storageOf({ text = '', storage, quantity }: QuantityValue): QuantitySto
   const digits = Math.max(whole.length, 1) + fraction.length;
   if (quantity.format === 'binary') {
     const compact = fraction === '' && digits + 3 * ('KMGTPE'.indexOf(suffix.charAt(0)) + 1) <= 14;
-    return { compact, exponent: compact ? 0 : -9 };
+    const isCapped = [quantity.nanos, -quantity.nanos].includes(BINARY_LIMIT);
+    return { compact, exponent: compact || isCapped ? 0 : quantity.nanos === 0n ? -fraction.length : -9 };
   }
   const power = quantity.format === 'exponent' ? Number(suffix.slice(1)) : (POWERS_OF_TEN[suffix] ?? 0);
   const exponent = Math.min(power, 1000) - fraction.length;
-  return digits <= 18 && exponent >= -9 ? { compact: true, exponent } : { compact: false, exponent: -9 };
+  const compact = digits <= 18 && exponent >= -9;
+  return { compact, exponent: compact || quantity.nanos === 0n ? Math.max(exponent, -1000) : -9 };
 }
 
 function digitsOf({ quantity }: QuantityValue, exponent: number): bigint {
-  return quantity.nanos / 10n ** BigInt(exponent + 9);
+  const scale = 10n ** BigInt(Math.abs(exponent + 9));
+  return exponent < -9 ? quantity.nanos * scale : quantity.nanos / scale;
 }
 
 function asInteger(value: QuantityValue): bigint | undefined {
@@ -43,7 +46,14 @@ function asFloat(value: QuantityValue): number {
 
 function add(a: QuantityValue, b: QuantityValue, sign: bigint): QuantityValue {
   const [left, right] = [storageOf(a), storageOf(b)];
-  const quantity = { nanos: a.quantity.nanos + sign * b.quantity.nanos, format: a.quantity.format };
+  // The least 64-bit integer has no opposite, so subtracting it adds it, while that fits.
+  const wraps =
+    left.compact &&
+    right.compact &&
+    left.exponent >= right.exponent &&
+    a.quantity.nanos >= 0n &&
+    digitsOf(b, right.exponent) === -(2n ** 63n);
+  const quantity = { nanos: a.quantity.nanos + (wraps ? 1n : sign) * b.quantity.nanos, format: a.quantity.format };
   const total: QuantityValue = { type: 'quantity', quantity };
   const bothCompact = left.compact && right.compact;
   if (bothCompact && b.quantity.nanos === 0n) return { ...total, storage: left };

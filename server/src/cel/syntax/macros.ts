@@ -41,6 +41,7 @@ export function recognise(call: Call): Expr {
   if (!target) {
     if (name.text !== 'has' || !first || second) return call;
     if (first.kind === 'select' && !first.optional) return { kind: 'has', name, select: first, start, end };
+    if (first.kind === 'has') return { ...first, outer: { start, end } };
     throw new ParseStop(
       first,
       '`has()` takes a field written with a dot, as in `has(a.b)`. For a key, write `"b" in a`.',

@@ -34,7 +34,7 @@ export function outline(text: string): Cell[] {
       continue;
     }
     // CEL takes `[,]` and `{,}` as empty.
-    if (token.text === ',' && inLiteral && previous === bracket && isCloser(tokens[i + 1])) continue;
+    if (token.text === ',' && inLiteral && previous === bracket && !optional && isCloser(tokens[i + 1])) continue;
     const misplaced =
       token.kind === 'stray' ||
       token.kind === 'open-string' ||

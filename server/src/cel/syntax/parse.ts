@@ -190,7 +190,8 @@ class Adapter {
       throw new ParseStop(right, 'A choice between `?` and `:` needs parentheses around it.', {
         replacement: `(${this.text.slice(right.start, right.end)})`,
       });
-    this.take();
+    const colon = this.take();
+    if (depth >= MAX_DEPTH) throw tooDeep(colon);
     const whenFalse = this.expression(third, depth);
     return { kind: 'conditional', condition: operand, whenTrue: right, whenFalse, start, end: outerOf(whenFalse).end };
   }

@@ -1,0 +1,56 @@
+import { selectorDevice } from '../../../server/src/cel/device';
+import { Failure } from '../../../server/src/cel/failure';
+import { compileSelector } from '../../../server/src/cel/selector';
+import type { Referee } from '../../referee/client';
+import { devicesFor } from './devices';
+import type { Question } from './generator';
+
+/** `results` has a letter for each device: true, false or error. What the API server refuses is never evaluated. */
+export type Answer = { compiles: false } | { compiles: true; cost: string; tooExpensive: boolean; results: string };
+
+export const ASPECTS = ['compile verdict', 'over-the-limit verdict', 'result', 'cost'] as const;
+export type Aspect = (typeof ASPECTS)[number];
+
+function answer(cost: string | undefined, tooExpensive: boolean, results: () => unknown[]): Answer {
+  if (cost === undefined) return { compiles: false };
+  const letters = tooExpensive ? [] : results().map((result) => (result === true ? 't' : result === false ? 'f' : 'e'));
+  return { compiles: true, cost, tooExpensive, results: letters.join('') };
+}
+
+export async function refereeAnswer(referee: Referee, question: Question): Promise<Answer> {
+  const { expression, listAttributes, consumableCapacity } = question;
+  try {
+    const given = await referee.selector(expression, {
+      listAttributes,
+      consumableCapacity,
+      devices: devicesFor(listAttributes),
+    });
+    return answer(given.tooLong ? undefined : given.cost, given.tooExpensive, () => given.results);
+  } catch (error) {
+    // A few expressions make the compiler panic, so the API server cannot accept them.
+    if (String(error).includes('panic')) return { compiles: false };
+    throw error;
+  }
+}
+
+export function ourResults({ expression, ...features }: Question): (boolean | Failure)[] {
+  const selector = compileSelector(expression, features);
+  return devicesFor(features.listAttributes).map((device) => selector.matches(selectorDevice(device.driver, device)));
+}
+
+export function ourAnswer(question: Question): Answer {
+  const { cost, problems } = compileSelector(question.expression, question);
+  return answer(cost?.toString(), problems.length > 0, () => ourResults(question));
+}
+
+/** Where the compile verdicts differ, so does everything. */
+export function differences(ours: Answer, theirs: Answer): Aspect[] {
+  if (!ours.compiles || !theirs.compiles) return ours.compiles === theirs.compiles ? [] : [...ASPECTS];
+  const agrees = [
+    true,
+    ours.tooExpensive === theirs.tooExpensive,
+    ours.results === theirs.results,
+    ours.cost === theirs.cost,
+  ];
+  return ASPECTS.filter((_, i) => !agrees[i]);
+}
