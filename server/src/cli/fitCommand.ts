@@ -1,5 +1,45 @@
-import { UsageError, type Options } from './options';
+import type { Verdict } from '../fit/answer';
+import { Fitting, type FitOutcome } from '../service/fitting';
+import { formatFit } from './formats/fitText';
+import { displayPath, openInputs } from './inputs';
+import { choice, type Options } from './options';
+import { plural, print, withProgress } from './terminal';
 
-export function fitCommand(_options: Options): Promise<number> {
-  return Promise.reject(new UsageError('This build has no `kubefit fit`.'));
+const TALLIES: readonly (readonly [Verdict, one: string, many: string])[] = [
+  ['fits', 'fits', 'fit'],
+  ['does-not-fit', 'does not fit', 'do not fit'],
+  ['error', 'fails with an error', 'fail with an error'],
+  ['unknown', 'unknown', 'unknown'],
+];
+
+function summaryOf(verdicts: readonly Verdict[], files: number): string {
+  if (verdicts.length === 0) return `Nothing in ${plural(files, 'file')} claims a device.`;
+  const tallies = TALLIES.flatMap(([verdict, one, many]) => {
+    const count = verdicts.filter((other) => other === verdict).length;
+    return count === 0 ? [] : [`${count} ${count === 1 ? one : many}`];
+  });
+  return `${tallies.join(', ')}. Each object is judged on its own; pod CPU and memory are not simulated.`;
+}
+
+export async function fitCommand(options: Options): Promise<number> {
+  const format = choice('format', options.format, ['text', 'json']);
+  const { service, paths } = await openInputs(options);
+  const outcomes: (FitOutcome & { file: string })[] = [];
+  for (const path of withProgress('Fitting', paths)) {
+    const context = service.contextOf(path);
+    for (const outcome of context ? new Fitting(context).outcomes() : [])
+      outcomes.push({ ...outcome, file: displayPath(path) });
+  }
+  const results = outcomes.map(({ file, result }) => ({ file, ...result() }));
+  if (format === 'json') print(JSON.stringify({ results }, undefined, 2));
+  else {
+    for (const { file, result, story } of outcomes) print(`${formatFit(file, result(), story())}\n\n`);
+    print(
+      summaryOf(
+        results.map(({ verdict }) => verdict),
+        paths.length,
+      ),
+    );
+  }
+  return outcomes.some(({ isFailure }) => isFailure) ? 1 : 0;
 }

@@ -24,7 +24,7 @@ export function classOf(scope: Scope, object: KubeObject): ClassInUse | undefine
 
 /**
  * From the inventory, else the workspace, nearest first, else its driver's schema. Without `within`, the inventory
- * is the one that applies to the file whatever drivers it needs.
+ * is the one that applies to the file whatever drivers it needs. An imported one lists every installed class.
  */
 export function deviceClassNamed(
   scope: Scope,
@@ -38,6 +38,6 @@ export function deviceClassNamed(
     const found = classOf(scope, object);
     if (found) return found;
   }
-  const installed = driverCatalog(scope).deviceClass(name);
+  const installed = within?.isImported ? undefined : driverCatalog(scope).deviceClass(name);
   return installed && { ...installed, origin: undefined };
 }

@@ -5,7 +5,7 @@ import type { Scope } from '../scope';
 import { gatesOf } from './gates';
 import { SAMPLE_PREFIX, ownInventory, type InventoryInUse } from './ownInventory';
 
-function sampleInventory(scope: Scope, name: string): InventoryInUse {
+export function sampleInventory(scope: Scope, name: string): InventoryInUse {
   return scope.memo(`sample ${name}`, () => {
     const objects = loadSample(scope.readBundled, name);
     const names = listSamples(scope.readBundled).map((sample) => sample.name);
@@ -22,22 +22,31 @@ function sampleInventory(scope: Scope, name: string): InventoryInUse {
       files: [],
       isBinding: false,
       isImported: false,
+      notImported: [],
       leftOut: [],
       problem: objects ? undefined : `There is no sample \`${name}\`. ${advice}`,
     };
   });
 }
 
-/** The inventories to try, in order: the user's own alone, else the chosen samples, else those with `drivers`. */
-export function* inventoriesFor(
-  scope: Scope,
-  drivers: readonly string[],
-  requestsCapacity: boolean,
-): Generator<InventoryInUse> {
-  const own = ownInventory(scope, drivers);
-  if (own) return yield own;
+/** What some claims need of an inventory. */
+export interface Needs {
+  /** Sets of drivers, any one of which will do, best first. */
+  readonly driverSets: readonly (readonly string[])[];
+  /** Some class is not tied to a driver, so the sets are no guide to where its devices are. */
+  readonly isVague: boolean;
+  readonly requestsCapacity: boolean;
+}
+
+export function ownInventoryFor(scope: Scope, { driverSets, isVague }: Needs): InventoryInUse | undefined {
+  const found = driverSets.flatMap((drivers) => ownInventory(scope, drivers) ?? []);
+  return found.find(({ isBinding }) => isBinding) ?? (isVague && driverSets[0]?.length === 0 ? undefined : found[0]);
+}
+
+/** The samples to try, in order: those that the user chose, else those that publish the drivers. */
+export function sampleNamesFor(scope: Scope, { driverSets, isVague, requestsCapacity }: Needs): string[] {
   const chosen = scope.config.inventory.map((entry) => entry.slice(SAMPLE_PREFIX.length));
-  const names =
-    chosen.length > 0 ? chosen : samplesFor(scope.readBundled, drivers, requestsCapacity).map(({ name }) => name);
-  for (const name of names) yield sampleInventory(scope, name);
+  if (chosen.length > 0 || isVague) return chosen;
+  const samples = driverSets.flatMap((drivers) => samplesFor(scope.readBundled, drivers, requestsCapacity));
+  return [...new Set(samples.map(({ name }) => name))];
 }

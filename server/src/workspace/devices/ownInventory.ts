@@ -7,7 +7,7 @@ import { distance, folderOf } from '../paths';
 import { RESOURCE_GROUP } from '../references';
 import type { Scope } from '../scope';
 import { gatesOf } from './gates';
-import { IMPORT_FORMAT, importFormatOf } from './importFormat';
+import { IMPORT_FORMAT, importHeaderOf } from './importFormat';
 
 export const SAMPLE_PREFIX = 'sample:';
 
@@ -24,6 +24,7 @@ export interface InventoryInUse {
   readonly isBinding: boolean;
   /** It was imported, so it lists every DeviceClass of its cluster. */
   readonly isImported: boolean;
+  readonly notImported: readonly string[];
   /** Objects that are templated or that the API server would refuse. */
   readonly leftOut: readonly KubeObject[];
   /** Why nothing may be concluded from it, with the next step. */
@@ -63,7 +64,7 @@ function fromFiles(scope: Scope, key: string, files: readonly ManifestFile[]): O
   const parts = objects.filter(({ kind }) => kind !== 'DeviceClass');
   const isUsable = (part: KubeObject): boolean =>
     !part.document.partial && (parts.length > MOST_CHECKED || !scope.isRefused(part));
-  const formats = files.flatMap(({ text }) => importFormatOf(text) ?? []);
+  const headers = files.flatMap(({ text }) => importHeaderOf(text) ?? []);
   const inventory = build(scope, key, parts.filter(isUsable));
   const name = nameOf(scope, files);
   return {
@@ -72,12 +73,13 @@ function fromFiles(scope: Scope, key: string, files: readonly ManifestFile[]): O
     source: 'workspace',
     name,
     files: files.map(({ path }) => path),
-    isImported: formats.length > 0,
+    isImported: headers.length > 0,
+    notImported: headers.flatMap(({ missing }) => missing),
     leftOut: [
       ...parts.filter((part) => !isUsable(part)),
       ...inventory.skipped.map(({ origin }) => origin as KubeObject),
     ],
-    problem: formats.some((format) => format > IMPORT_FORMAT)
+    problem: headers.some(({ formatVersion }) => formatVersion > IMPORT_FORMAT)
       ? `\`${name}\` was imported by a newer Kubefit. Update Kubefit, or import it again.`
       : undefined,
   };
@@ -99,21 +101,36 @@ export function configuredInventory(scope: Scope): InventoryInUse | undefined {
   });
 }
 
-function isSlice({ group, kind }: KubeObject): boolean {
-  return kind === 'ResourceSlice' && group === RESOURCE_GROUP;
+/** The drivers that each file's slices name. It does not depend on the rest of those files, or on any other. */
+function sliceFiles(scope: Scope): ReadonlyMap<string, ReadonlySet<string>> {
+  return scope.memo('slice files', () => {
+    const byFile = new Map<string, Set<string>>();
+    for (const { document, root } of scope.all(RESOURCE_GROUP, 'ResourceSlice')) {
+      const drivers = byFile.get(document.file) ?? new Set<string>();
+      byFile.set(document.file, drivers.add(root.at('spec', 'driver').string ?? ''));
+    }
+    return byFile;
+  });
+}
+
+function fromPaths(scope: Scope, paths: readonly string[]): Omit<InventoryInUse, 'isBinding'> {
+  const key = paths.join('\n');
+  return scope.memo(`inventory in ${key}`, () =>
+    fromFiles(
+      scope,
+      key,
+      paths.flatMap((path) => scope.fileAt(path) ?? []),
+    ),
+  );
 }
 
 function inSameFile(scope: Scope): InventoryInUse | undefined {
-  return scope.memo(`inventory in ${scope.file}`, () => {
-    const file = scope.fileAt(scope.file);
-    const found = file?.objects.some(isSlice) ? fromFiles(scope, file.path, [file]) : undefined;
-    return found?.inventory.slices.length ? { ...found, isBinding: true } : undefined;
-  });
+  const found = sliceFiles(scope).has(scope.file) ? fromPaths(scope, [scope.file]) : undefined;
+  return found?.inventory.slices.length ? { ...found, isBinding: true } : undefined;
 }
 
 /** The slices of one folder, or of one imported file, which is a cluster to itself. */
 export interface SlicePlace {
-  readonly key: string;
   readonly paths: readonly string[];
   /** Those that its slices name, valid or not. */
   readonly drivers: ReadonlySet<string>;
@@ -121,18 +138,11 @@ export interface SlicePlace {
 
 export function slicePlaces(scope: Scope): readonly SlicePlace[] {
   return scope.memo('slice places', () => {
-    const byFile = new Map<string, Set<string>>();
-    for (const { document, root } of scope.all(RESOURCE_GROUP, 'ResourceSlice'))
-      byFile.set(
-        document.file,
-        (byFile.get(document.file) ?? new Set<string>()).add(root.at('spec', 'driver').string ?? ''),
-      );
     const places = new Map<string, SlicePlace>();
-    for (const [path, drivers] of byFile) {
-      const key = importFormatOf(scope.fileAt(path)?.text ?? '') === undefined ? (folderOf(path) ?? path) : path;
+    for (const [path, drivers] of sliceFiles(scope)) {
+      const key = importHeaderOf(scope.fileAt(path)?.text ?? '') === undefined ? (folderOf(path) ?? path) : path;
       const known = places.get(key);
       places.set(key, {
-        key,
         paths: [...(known?.paths ?? []), path],
         drivers: new Set([...(known?.drivers ?? []), ...drivers]),
       });
@@ -144,15 +154,8 @@ export function slicePlaces(scope: Scope): readonly SlicePlace[] {
 function inNearestFolder(scope: Scope, drivers: readonly string[]): InventoryInUse | undefined {
   const away = ({ paths }: SlicePlace): number => distance(scope.file, paths[0] ?? '');
   const places = slicePlaces(scope).filter((place) => drivers.every((driver) => place.drivers.has(driver)));
-  for (const { key, paths } of places.sort((a, b) => away(a) - away(b))) {
-    const found = scope.memo(`inventory at ${key} of ${paths.join()}`, () =>
-      // One file has one inventory, however it was found.
-      fromFiles(
-        scope,
-        paths.length === 1 ? paths.join() : key,
-        paths.flatMap((path) => scope.fileAt(path) ?? []),
-      ),
-    );
+  for (const { paths } of places.sort((a, b) => away(a) - away(b))) {
+    const found = fromPaths(scope, paths);
     const { slices, drivers: published } = found.inventory;
     if (slices.length > 0 && drivers.every((driver) => published.has(driver)))
       return { ...found, isBinding: folderOf(paths[0] ?? '') === folderOf(scope.file) };

@@ -1,0 +1,61 @@
+import type { Assignment, Fit, Share } from '../../fit/answer';
+import { formatQuantity } from '../../kube/quantity';
+import { groupBy } from '../../workspace/references';
+import { joined, someOf, type Block, type Line } from './story';
+
+const BAR_CELLS = 8;
+const MOST_DEVICES = 4;
+const MOST_LINES = 10;
+
+/** What is held already, what this takes, and what stays free. A part that is not empty always shows. */
+function bar({ total, held, taken }: Share): string {
+  const cells = (nanos: bigint): number => {
+    if (nanos <= 0n || total.nanos <= 0n) return 0;
+    const exact = (Number(nanos) / Number(total.nanos)) * BAR_CELLS;
+    return nanos >= total.nanos ? BAR_CELLS : Math.min(Math.max(Math.round(exact), 1), BAR_CELLS - 1);
+  };
+  const [before, after] = [cells(held.nanos), cells(held.nanos + taken.nanos)];
+  return '▒'.repeat(before) + '█'.repeat(after - before) + '░'.repeat(BAR_CELLS - after);
+}
+
+export function shortKey(key: string): string {
+  return key.slice(key.lastIndexOf('/') + 1);
+}
+
+function shareLine(share: Share): Line {
+  const { key, total, held, taken, requested } = share;
+  const remarks = [
+    requested && requested.nanos !== taken.nanos && `rounded up from ${formatQuantity(requested)}`,
+    held.nanos > 0n && `${formatQuantity(held)} in use`,
+  ].filter(Boolean);
+  const amounts = `${formatQuantity(taken)} of ${formatQuantity(total)}`;
+  return [`${shortKey(key)} ${bar(share)} ${amounts}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`];
+}
+
+function requestLines(assignments: readonly Assignment[], node: string, namesClaim: boolean): Line[] {
+  const [first] = assignments;
+  if (!first) return [];
+  const { claim, request, alternative, adminAccess, shares } = first;
+  const option = claim.requests.flatMap(({ options }) => options).find(({ name }) => name === request);
+  const name = claim.isImplicit ? (option?.className ?? request) : namesClaim ? `${claim.name}: ${request}` : request;
+  const remarks = [alternative > 0 && `choice ${alternative + 1}`, adminAccess && 'admin access'].filter(Boolean);
+  const devices = someOf(
+    assignments.map(({ device }) => device),
+    MOST_DEVICES,
+  );
+  const line = [{ code: name }, ' → ', ...devices, ` on ${node}`, ...remarks.map((remark) => ` (${remark})`)];
+  const bars = shares.filter(({ taken }) => taken.nanos > 0n).map(shareLine);
+  return bars.length <= 1 ? [joined([line, ...bars], ' · ')] : [line, ...bars.map((item) => ['\u2003', ...item])];
+}
+
+/** What one copy gets, on the first node where it fits. */
+export function allocationBlocks({ allocation, nodes }: Fit): Block[] {
+  const claims = groupBy(allocation, ({ claim }) => claim);
+  const lines = [...claims.values()].flatMap((ofClaim) =>
+    [...groupBy(ofClaim, ({ request }) => request).values()].flatMap((ofRequest) =>
+      requestLines(ofRequest, nodes[0] ?? '', claims.size > 1),
+    ),
+  );
+  const items = lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), ['…']] : lines;
+  return items.length > 0 ? [{ kind: 'list', items }] : [];
+}

@@ -1,0 +1,59 @@
+import type { Copies, Fit } from '../../fit/answer';
+import type { InventoryInUse } from '../../workspace/devices';
+import type { Judgement } from '../../workspace/fit/judgement';
+import { Unknown, type Subject } from '../../workspace/fit/subject';
+import { counted, figure, joined, type Line } from './story';
+
+export function inventoryLabel({ source, name }: InventoryInUse): Line {
+  return source === 'sample' ? ['sample ', { code: name }] : [{ code: name }];
+}
+
+export function copiesText(
+  { count, isLowerBound, isConsumerLimit }: Omit<Copies, 'domains' | 'notes'>,
+  role: Subject['role'],
+): string {
+  const [one, many] = role === 'claim' ? ['copy', 'copies'] : ['pod', 'pods'];
+  if (count === null) return `any number of ${many}`;
+  if (isConsumerLimit) return `up to ${counted(count, one, many)} sharing a claim`;
+  return `${isLowerBound ? 'at least ' : ''}${counted(count, one, many)} at once`;
+}
+
+function fitting({ role, wanted, workload }: Subject, fit: Fit): Line[] {
+  const where =
+    fit.nodeCount === 1 ? 'the one node' : `${figure(fit.nodes.length)} of ${counted(fit.nodeCount, 'node')}`;
+  const lead: Line = [{ strong: 'Fits' }, ` on ${where}`];
+  if (fit.notes.some(({ kind }) => kind === 'already-allocated') && role === 'claim')
+    return [lead, ['already allocated']];
+  const copies = fit.copies();
+  if (wanted <= 1) return [lead, [copiesText(copies, role)]];
+  const isMixed = !(workload instanceof Unknown) && workload.pods.length > 1;
+  const room =
+    isMixed && copies.count !== null && copies.count <= wanted
+      ? []
+      : [[`room for ${copiesText(copies, role).replace(/ at once$/, '')}`]];
+  return [[{ strong: 'Fits' }, `: ${wanted === 2 ? 'both' : `all ${figure(wanted)}`} pods`], ...room];
+}
+
+function misfitting({ wanted, isGang }: Subject, fit: Fit): Line {
+  const placed = wanted > 1 && fit.nodes.length > 0 ? (fit.copies().count ?? 0) : 0;
+  if (placed === 0 || placed >= wanted)
+    return [
+      { strong: 'Does not fit' },
+      fit.nodeCount === 1 ? ' on the one node' : ` on any of ${counted(fit.nodeCount, 'node')}`,
+    ];
+  const left = wanted - placed;
+  const outcome = isGang ? 'so none will start' : `so ${figure(left)} ${left === 1 ? 'stays' : 'stay'} Pending`;
+  return [{ strong: 'Does not fit' }, `: room for ${figure(placed)} of ${counted(wanted, 'pod')}, ${outcome}`];
+}
+
+function verdictParts({ subject, answer }: Judgement): Line[] {
+  if (answer instanceof Unknown || answer.verdict === 'unknown') return [[{ strong: 'Fit unknown' }]];
+  if (answer.verdict === 'error') return [[{ strong: 'Scheduling fails' }, ' with an error']];
+  return answer.verdict === 'fits' ? fitting(subject, answer) : [misfitting(subject, answer)];
+}
+
+/** The verdict, the head count and the inventory, in one line. */
+export function headlineOf(judgement: Judgement): Line {
+  const { inventory } = judgement;
+  return joined([...verdictParts(judgement), ...(inventory ? [inventoryLabel(inventory)] : [])], ' · ');
+}

@@ -1,0 +1,89 @@
+import type { Request } from '../../fit/claim';
+import type { Field } from '../../kube/field';
+import { podsOf } from '../../kube/podSpecs';
+import { startsWithPath, type Path } from '../../kube/value';
+import type { KubeObject } from '../../manifest/objects';
+import { matchesOf } from '../../workspace/fit/classMatches';
+import { judge, judgeRequest, verdictOf, type Judgement } from '../../workspace/fit/judgement';
+import { extendedResourcesOf } from '../../workspace/fit/pods';
+import { Unknown, type Subject } from '../../workspace/fit/subject';
+import { subjectOf } from '../../workspace/fit/subjects';
+import { claimSpecOf } from '../../workspace/references';
+import type { Cursor, Hover } from '../provider';
+import { tellMatches } from './classStory';
+import { headlineOf } from './headline';
+import { markdownOf } from './markdown';
+import type { Story } from './story';
+import { tell } from './tell';
+
+/** The parts of an object, besides its kind and name, that its verdict is about. */
+function partsAbout({ object, role, wantedAt }: Subject): Field[] {
+  const spec = object.root.get('spec');
+  if (role === 'claim') return ['requests', 'constraints'].map((key) => claimSpecOf(object).at('devices', key));
+  if (role === 'gang') return [spec.get('schedulingPolicy'), spec.get('schedulingConstraints')];
+  const ofPods = podsOf(object).flatMap((pod) => [pod.spec.get('resourceClaims'), ...extendedResourcesOf(pod.spec)]);
+  return wantedAt ? [wantedAt, ...ofPods] : ofPods;
+}
+
+function titlesOf({ root }: KubeObject): Field[] {
+  return [root.get('kind'), root.at('metadata', 'name')];
+}
+
+function isWithinAny(path: Path, parts: readonly Field[]): boolean {
+  return parts.some((part) => startsWithPath(path, part.path));
+}
+
+export function isAboutFit(subject: Subject, path: Path): boolean {
+  const isDevices = subject.role === 'claim' && path.at(-1) === 'devices' && !path.includes('status');
+  return isDevices || isWithinAny(path, [...titlesOf(subject.object), ...partsAbout(subject)]);
+}
+
+/** The request around `path`, if the claim has others too. */
+function requestAt({ object, role, workload }: Subject, path: Path): Request | undefined {
+  const requests =
+    role !== 'claim' || workload instanceof Unknown ? [] : (workload.pods[0]?.claims[0]?.claim.requests ?? []);
+  const base = claimSpecOf(object).path;
+  return requests.length > 1 ? requests.find((request) => startsWithPath(path, [...base, ...request.path])) : undefined;
+}
+
+function storyAt(whole: Judgement, { field, scope }: Cursor): Story {
+  const request = requestAt(whole.subject, field.path);
+  const part = request ? judgeRequest(whole, request, scope) : whole;
+  const story = tell(part);
+  if (!request || part === whole || verdictOf(part) === verdictOf(whole)) return story;
+  // The claim's verdict is the one that counts, so a request that is fine must not hide it.
+  const onItsOwn = [{ code: request.name }, ' on its own: ', ...headlineOf({ ...part, inventory: undefined })];
+  const all = tell(whole);
+  return { ...all, evidence: [...all.evidence, { kind: 'text', line: onItsOwn }] };
+}
+
+function fullStoryAt(cursor: Cursor): Story | undefined {
+  const { object, scope, field } = cursor;
+  if (!object) return undefined;
+  const subject = subjectOf(object, scope);
+  if (subject) {
+    const judgement = isAboutFit(subject, field.path) ? judge(object, scope) : undefined;
+    return judgement && storyAt(judgement, cursor);
+  }
+  const isAboutClass = isWithinAny(field.path, [...titlesOf(object), object.root.at('spec', 'selectors')]);
+  const matches = isAboutClass ? matchesOf(object, scope) : undefined;
+  return matches && tellMatches(matches);
+}
+
+export function fitHover(cursor: Cursor): Hover | undefined {
+  const { field, document, on, offset } = cursor;
+  const story = fullStoryAt(cursor);
+  // Inside a selector, the hover about the expression itself should not be pushed out of sight.
+  const isBrief = field.key === 'expression' && on === 'value';
+  if (!story || (isBrief && story.verdict === 'unknown')) return undefined;
+  const told = isBrief && story.verdict === 'fits' ? { ...story, evidence: [], smallPrint: [] } : story;
+  const span = on === 'between' || isBrief ? wordAt(document.text, offset) : document.spanOf(field.path, on);
+  return { markdown: markdownOf(told), span };
+}
+
+function wordAt(text: string, offset: number): Hover['span'] {
+  let [start, end] = [offset, offset];
+  while (/\w/.test(text.charAt(start - 1))) start--;
+  while (/\w/.test(text.charAt(end))) end++;
+  return { start, end };
+}

@@ -1,0 +1,40 @@
+import type { Verdict } from '../../fit/answer';
+import type { KubeObject } from '../../manifest/objects';
+import { matchesOf } from '../../workspace/fit/classMatches';
+import { judge, objectsToJudge, verdictOf } from '../../workspace/fit/judgement';
+import { Unknown } from '../../workspace/fit/subject';
+import type { Scope } from '../../workspace/scope';
+import type { FileContext, Lens } from '../provider';
+import { tellMatches } from './classStory';
+import { headlineOf } from './headline';
+import { VERDICT_MARKS, plainText, prose, type Line } from './story';
+
+function unknownLabel({ isNotable, reason }: Unknown): [Verdict, Line] | undefined {
+  return isNotable ? ['unknown', prose(`Fit unknown · ${reason.replace(/\.$/, '')}`)] : undefined;
+}
+
+function labelOf(object: KubeObject, scope: Scope): [Verdict, Line] | undefined {
+  const judgement = judge(object, scope);
+  if (judgement?.answer instanceof Unknown) return unknownLabel(judgement.answer);
+  if (judgement) return [verdictOf(judgement), headlineOf(judgement)];
+  const matches = matchesOf(object, scope);
+  if (matches?.answer instanceof Unknown) return unknownLabel(matches.answer);
+  const story = matches && tellMatches(matches);
+  return story && [story.verdict, story.headline];
+}
+
+export function fitLenses({ file, scope }: FileContext): Lens[] {
+  return objectsToJudge(file).flatMap((object) => {
+    const [verdict, line] = labelOf(object, scope) ?? [];
+    if (!verdict || !line) return [];
+    const { document, root } = object;
+    return {
+      document,
+      ...document.spanOf((root.children()[0] ?? root).path, 'key'),
+      // `$(name)` would be drawn as an icon.
+      title: `${VERDICT_MARKS[verdict]} ${plainText(line)}`.replace(/\s+/g, ' ').replaceAll('$(', '$\u200b('),
+      tooltip: 'Show fit report',
+      command: 'kubefit.showFitReport',
+    };
+  });
+}

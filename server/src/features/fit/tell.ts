@@ -1,0 +1,94 @@
+import type { Copies, Fit, Note, Suggestion } from '../../fit/answer';
+import { suggestionsOf, verdictOf, type Judgement } from '../../workspace/fit/judgement';
+import { Unknown, type Subject } from '../../workspace/fit/subject';
+import { allocationBlocks } from './allocation';
+import { copiesText, headlineOf } from './headline';
+import { obstacleBlocks } from './obstacles';
+import { counted, figure, paragraph, prose, someOf, type Block, type Line, type Story } from './story';
+
+const MOST_SUGGESTIONS = 2;
+const MOST_DOMAINS = 6;
+/** These change what the user should do. Other notes are small print. */
+const PROMINENT: readonly Note['kind'][] = [
+  'depends-on-device-order',
+  'takes-whole-device',
+  'later-copy-aborts',
+  'repeats-distinct-value',
+  'broken-pool',
+];
+
+function suggestionLine({ title, copies }: Suggestion, { role }: Subject): Line {
+  const count = copiesText({ count: copies, isLowerBound: false, isConsumerLimit: false }, role);
+  return [{ strong: 'To fit:' }, ' ', ...prose(title.charAt(0).toLowerCase() + title.slice(1)), ` (${count})`];
+}
+
+function domainTable({ workload }: Subject, { domains }: Copies): Block[] {
+  if (workload instanceof Unknown || workload.topologyKey === undefined || domains.length === 0) return [];
+  const rows = domains
+    .slice(0, MOST_DOMAINS)
+    .map(({ value, count }) => [[{ code: value }], [count === null ? 'any' : figure(count)]]);
+  return [{ kind: 'table', head: [[{ code: workload.topologyKey }], ['pods that fit']], rows }];
+}
+
+function evidenceOf(judgement: Judgement, fit: Fit): Block[] {
+  const { subject } = judgement;
+  if (fit.verdict === 'error' || fit.verdict === 'unknown') return [paragraph(fit.trouble?.text ?? fit.reason)];
+  if (fit.verdict === 'fits') return [...allocationBlocks(fit), ...domainTable(subject, fit.copies())];
+  const explanation = fit.explain();
+  const domains = explanation.cause === 'copies' ? domainTable(subject, fit.copies()) : [];
+  const items = suggestionsOf(judgement)
+    .slice(0, MOST_SUGGESTIONS)
+    .map((suggestion) => suggestionLine(suggestion, subject));
+  return [
+    ...(domains.length > 0 ? domains : obstacleBlocks(explanation)),
+    paragraph(explanation.summary),
+    ...(items.length > 0 ? [{ kind: 'list', items } as const] : []),
+  ];
+}
+
+function inventoryNotes({ inventory, triedSamples, untriedSamples }: Judgement): Line[] {
+  if (!inventory) return [];
+  const notes: Line[] = [];
+  if (triedSamples.length > 0)
+    notes.push(['No fit on the ', triedSamples.length > 1 ? 'samples ' : 'sample ', ...someOf(triedSamples, 2), '.']);
+  else if (untriedSamples.length > 0) notes.push(['Other samples: ', ...someOf(untriedSamples, 2), '.']);
+  if (inventory.source === 'workspace' && !inventory.isBinding)
+    notes.push(
+      prose('This inventory is from another folder. Name it in the `inventory` setting to have misfits reported.'),
+    );
+  if (inventory.notImported.length > 0)
+    notes.push([`The import had no access to ${inventory.notImported.join(' or ')}.`]);
+  if (inventory.leftOut.length > 0)
+    notes.push([`Left out of the inventory, as templated or invalid: ${counted(inventory.leftOut.length, 'object')}.`]);
+  return notes;
+}
+
+function notesOf(fit: Fit): Note[] {
+  const notes = [...fit.notes, ...(fit.verdict === 'fits' ? fit.copies().notes : [])];
+  return [...new Map(notes.map((note) => [note.text, note])).values()];
+}
+
+/** The verdict first, then the evidence. */
+export function tell(judgement: Judgement): Story {
+  const { subject, answer } = judgement;
+  const head = { verdict: verdictOf(judgement), headline: headlineOf(judgement) };
+  if (answer instanceof Unknown) return { ...head, evidence: [paragraph(answer.text)], smallPrint: [] };
+  const notes = notesOf(answer);
+  const prominent = notes.filter(({ kind }) => PROMINENT.includes(kind));
+  const leftOut = [
+    ...notes.filter((note) => !prominent.includes(note)).map(({ text }) => text),
+    ...subject.notes,
+    ...(answer.verdict === 'fits' ? ['Pod CPU and memory are not simulated.'] : []),
+  ];
+  return {
+    ...head,
+    evidence: [...evidenceOf(judgement, answer), ...prominent.map(({ text }) => paragraph(`⚠ ${text}`))],
+    smallPrint: [...leftOut.map(prose), ...inventoryNotes(judgement)],
+  };
+}
+
+/** One or two sentences of plain text. */
+export function reasonOf({ answer }: Judgement): string {
+  if (answer instanceof Unknown) return answer.text;
+  return answer.verdict === 'does-not-fit' ? answer.explain().summary : answer.reason;
+}

@@ -1,0 +1,44 @@
+import type { Trouble } from '../../fit/answer';
+import type { Rule } from '../rule';
+import { SLICES } from './examples';
+import { JUDGED_KINDS, ownMisfit, reportMisfit } from './misfit';
+
+/** A count above the limit needs no inventory to be seen, and has a rule of its own. */
+function isWrittenCount({ kind, place }: Trouble): boolean {
+  const options = place?.claim.requests.flatMap((request) => request.options) ?? [];
+  return kind === 'too-many-devices' && !place?.claim.isImplicit && options.every(({ count }) => count !== 'all');
+}
+
+export const allocationError: Rule = {
+  name: 'allocation-error',
+  severity: 'warning',
+  kinds: JUDGED_KINDS,
+  foreign: true,
+  manual: {
+    summary: 'On your inventory the scheduler would stop with an error, even if some node has the right devices.',
+    details:
+      'The causes are a selector that fails on a device, `allocationMode: All` against a constraint or beside an incomplete pool, ' +
+      'and a DeviceClass that an imported cluster does not have. It is reported for the same inventories as `does-not-fit`.',
+    example: `apiVersion: resource.k8s.io/v1
+kind: ResourceClaim
+metadata:
+  name: train
+spec:
+  devices:
+    requests:
+      - name: gpus
+        exactly:
+          deviceClassName: gpu.example.com
+          allocationMode: All
+    constraints:
+      - matchAttribute: gpu.example.com/index
+`,
+    files: { 'slices.yaml': SLICES },
+  },
+  checkInWorkspace(object, context) {
+    const misfit = ownMisfit(object, 'error', context.scope);
+    const trouble = misfit?.fit.trouble;
+    if (misfit && trouble && !isWrittenCount(trouble))
+      reportMisfit(misfit, `Scheduling fails on \`${misfit.inventory}\`. ${trouble.text}`, context);
+  },
+};

@@ -1,0 +1,38 @@
+import type { Rule } from '../rule';
+import { SLICES } from './examples';
+import { fixesFor } from './fixes';
+import { JUDGED_KINDS, ownMisfit, reportMisfit } from './misfit';
+
+export const doesNotFit: Rule = {
+  name: 'does-not-fit',
+  severity: 'warning',
+  kinds: JUDGED_KINDS,
+  foreign: true,
+  manual: {
+    summary: 'A claim, a pod, the replicas of a controller or a gang cannot get their devices on your inventory.',
+    details:
+      'Reported only for an inventory that is configured, in the same file or in the same folder, and never for a sample. ' +
+      'Each quick fix is a change that was simulated and fits. [Fit and inventory](fit.md) has the rules.',
+    example: `apiVersion: resource.k8s.io/v1
+kind: ResourceClaim
+metadata:
+  name: train
+spec:
+  devices:
+    requests:
+      - name: gpus
+        exactly:
+          deviceClassName: gpu.example.com
+          count: 4
+`,
+    files: { 'slices.yaml': SLICES },
+  },
+  checkInWorkspace(object, context) {
+    const misfit = ownMisfit(object, 'does-not-fit', context.scope);
+    if (!misfit) return;
+    const { judgement, fit, inventory } = misfit;
+    const outcome = judgement.subject.isGang ? ', so no pod of the gang will start' : '';
+    const message = `Does not fit on \`${inventory}\`${outcome}. ${fit.explain().summary}`;
+    reportMisfit(misfit, message, context, { fixes: () => fixesFor(judgement) });
+  },
+};

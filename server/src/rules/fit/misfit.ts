@@ -1,0 +1,83 @@
+import type { Fit, Place } from '../../fit/answer';
+import type { Field } from '../../kube/field';
+import { POD_KINDS, podsOf } from '../../kube/podSpecs';
+import type { KubeObject } from '../../manifest/objects';
+import { failureOf, type Judgement } from '../../workspace/fit/judgement';
+import { Unknown, originOf, type Subject, type WrittenPod } from '../../workspace/fit/subject';
+import { claimsIn } from '../../workspace/fit/trial';
+import { claimOf, membersOf, podGroupOf } from '../../workspace/references';
+import type { Scope } from '../../workspace/scope';
+import type { ReportOptions, WorkspaceContext } from '../rule';
+
+// What the two rules on fit have in common: which object gets the finding, and where.
+
+export const JUDGED_KINDS: readonly string[] = [
+  ...new Set(['ResourceClaim', 'ResourceClaimTemplate', 'PodGroup', ...POD_KINDS]),
+];
+
+export interface Misfit {
+  readonly judgement: Judgement;
+  readonly fit: Fit;
+  readonly inventory: string;
+}
+
+function misfitOf(object: KubeObject, scope: Scope): Misfit | undefined {
+  const judgement = failureOf(object, scope.of(object));
+  if (!judgement?.inventory || judgement.answer instanceof Unknown) return undefined;
+  return { judgement, fit: judgement.answer, inventory: judgement.inventory.name };
+}
+
+/** One mistake, one finding: on the claim if that alone fails, else on the pod if one fails, else on the gang. */
+function isReportedElsewhere({ judgement, fit }: Misfit, scope: Scope): boolean {
+  const { object, role, workload } = judgement.subject;
+  if (role === 'claim' || workload instanceof Unknown) return false;
+  const owners = claimsIn(workload).map((claim) => originOf(claim).object);
+  if (owners.some((owner) => owner.group === 'resource.k8s.io' && misfitOf(owner, scope))) return true;
+  if (role === 'gang')
+    return membersOf(object, scope).some((member) => misfitOf(member.object, scope)?.fit.nodes.length === 0);
+  const groups = podsOf(object).flatMap((pod) => podGroupOf(object, pod, scope)?.target ?? []);
+  return fit.nodes.length > 0 && groups.some((group) => misfitOf(group, scope));
+}
+
+/** The misfit that is this object's to report, if it has that verdict. */
+export function ownMisfit(object: KubeObject, verdict: Fit['verdict'], scope: Scope): Misfit | undefined {
+  if (object.root.at('status', 'allocation').isSet) return undefined;
+  const misfit = misfitOf(object, scope);
+  if (misfit?.fit.verdict !== verdict || misfit.judgement.subject.wanted === 0) return undefined;
+  return isReportedElsewhere(misfit, scope) ? undefined : misfit;
+}
+
+function fieldAt({ claim, path }: Place): Field | undefined {
+  return originOf(claim).spec?.at(...path);
+}
+
+/** In a pod or a gang, the field that leads to the cause. */
+function leadIn({ object, role, wantedAt }: Subject, fit: Fit, scope: Scope): Field {
+  const { cause, place, pod, nodeStages } = fit.explain();
+  if (wantedAt && (role === 'gang' || (cause === 'copies' && wantedAt.isSet))) return wantedAt;
+  const spec = (pod as WrittenPod | undefined)?.spec ?? podsOf(object)[0]?.spec ?? object.root;
+  const barrier = cause === 'nodes' ? nodeStages.find(({ left }) => left === 0)?.path : undefined;
+  if (barrier) return spec.at(...barrier);
+  const target = place && originOf(place.claim).object;
+  const references = spec.select('resourceClaims', '*').flatMap((entry) => claimOf(object, entry, scope) ?? []);
+  return (
+    references.findLast((reference) => reference.target === target)?.field ??
+    (spec.has('resourceClaims') ? spec.get('resourceClaims') : object.root.get('kind'))
+  );
+}
+
+export function reportMisfit(
+  { judgement, fit }: Misfit,
+  message: string,
+  context: WorkspaceContext,
+  options: ReportOptions = {},
+): void {
+  const { subject } = judgement;
+  const { place, cause } = fit.explain();
+  const field = place && fieldAt(place);
+  const owner = place && originOf(place.claim).object;
+  if (field && owner === subject.object && cause !== 'copies')
+    return context.report(field, message, { ...options, inString: place.span });
+  const related = field && owner ? [{ object: owner, field, message: 'The devices are asked for here.' }] : [];
+  context.report(leadIn(subject, fit, context.scope), message, { ...options, related });
+}

@@ -1,0 +1,172 @@
+import { listSamples } from '../devices/samples';
+import { tellMatches } from '../features/fit/classStory';
+import { drawingOf, type Drawing } from '../features/fit/drawing';
+import { plainText, prose, type Story } from '../features/fit/story';
+import { reasonOf, tell } from '../features/fit/tell';
+import type { FileContext } from '../features/provider';
+import type { Verdict } from '../fit/answer';
+import { preparedOf } from '../fit/prepare';
+import type { KubeObject } from '../manifest/objects';
+import { fixedInventory, slicePlaces, type InventoryInUse } from '../workspace/devices/ownInventory';
+import { matchesOf } from '../workspace/fit/classMatches';
+import { isFailure, judge, objectsToJudge, verdictOf } from '../workspace/fit/judgement';
+import { Unknown } from '../workspace/fit/subject';
+import { subjectOf } from '../workspace/fit/subjects';
+import { configDocument } from './configuration';
+
+/** What `kubefit fit` says of one object. Lines start at 1. */
+export interface FitResult {
+  readonly line: number;
+  readonly kind: string;
+  readonly namespace: string | null;
+  readonly name: string | null;
+  readonly verdict: Verdict;
+  readonly reason: string;
+  readonly inventory: string | null;
+  readonly inventorySource: InventoryInUse['source'] | null;
+  readonly nodes: readonly string[];
+  readonly copies: number | null;
+  readonly wanted: number;
+  readonly allocation: readonly Readonly<Record<'claim' | 'request' | 'driver' | 'pool' | 'device', string>>[];
+}
+
+export interface FitOutcome {
+  readonly isFailure: boolean;
+  result(): FitResult;
+  story(): Story;
+}
+
+export interface FitReport {
+  readonly file: string;
+  /** Every object of the file that has a verdict. Lines start at 0. */
+  readonly entries: readonly {
+    readonly kind: string;
+    readonly name: string;
+    readonly line: number;
+    readonly verdict: Verdict;
+  }[];
+  /** The entry at or before the line that was asked about. */
+  readonly shown?: {
+    readonly index: number;
+    readonly noun: 'copy' | 'pod';
+    readonly story: Story;
+    readonly drawing?: Drawing;
+  };
+}
+
+export interface InventorySummary extends Pick<InventoryInUse, 'name' | 'source'> {
+  readonly nodes: number;
+  readonly devices: number;
+  readonly problem?: string;
+}
+
+export interface InventoryChoices {
+  /** The `.kubefit.yaml` that names the inventory, and so overrules an editor's setting. */
+  readonly fixedBy?: string;
+  readonly own: readonly {
+    readonly name: string;
+    readonly paths: readonly string[];
+    readonly drivers: readonly string[];
+  }[];
+  readonly samples: readonly { readonly name: string; readonly title: string }[];
+}
+
+/** The questions about fit that the front ends ask of one file. */
+export class Fitting {
+  constructor(private readonly context: FileContext) {}
+
+  outcomes(): FitOutcome[] {
+    const { file, scope } = this.context;
+    return objectsToJudge(file).flatMap((object) => {
+      const judgement = judge(object, scope);
+      if (!judgement) return [];
+      const { subject, answer, inventory } = judgement;
+      const fit = answer instanceof Unknown ? undefined : answer;
+      const result = (): FitResult => ({
+        line: this.lineOf(object) + 1,
+        kind: object.kind,
+        namespace: scope.namespaceOf(object) ?? null,
+        name: object.name ?? null,
+        verdict: verdictOf(judgement),
+        reason: plainText(prose(reasonOf(judgement))),
+        inventory: inventory ? (inventory.source === 'sample' ? `sample:${inventory.name}` : inventory.name) : null,
+        inventorySource: inventory?.source ?? null,
+        nodes: fit?.nodes ?? [],
+        copies: fit ? fit.copies().count : 0,
+        wanted: subject.wanted,
+        allocation: (fit?.allocation ?? []).map(({ claim, request, driver, pool, device }) => ({
+          claim: claim.name,
+          request,
+          driver,
+          pool,
+          device,
+        })),
+      });
+      return [{ isFailure: isFailure(judgement) && subject.wanted > 0, result, story: () => tell(judgement) }];
+    });
+  }
+
+  /** `focus` names a node to draw first. */
+  report(line: number, focus?: string): FitReport {
+    const { file, scope } = this.context;
+    const objects = this.judged();
+    const entries = objects.map((object) => {
+      const [judgement, matches] = [judge(object, scope), matchesOf(object, scope)];
+      const verdict = judgement ? verdictOf(judgement) : matches ? tellMatches(matches).verdict : 'unknown';
+      return { kind: object.kind, name: object.name ?? '', line: this.lineOf(object), verdict };
+    });
+    const object = this.nearest(objects, line);
+    const [judgement, matches] = object ? [judge(object, scope), matchesOf(object, scope)] : [];
+    const story = judgement ? tell(judgement) : matches && tellMatches(matches);
+    const drawing =
+      judgement && !(judgement.answer instanceof Unknown)
+        ? drawingOf(judgement.subject, judgement.answer, focus)
+        : undefined;
+    const noun = judgement?.subject.role === 'claim' ? 'copy' : 'pod';
+    return {
+      file: scope.displayPath(file.path),
+      entries,
+      shown: object && story && { index: objects.indexOf(object), noun, story, drawing },
+    };
+  }
+
+  /** The inventory of the object at or before a line, or else the one that applies to the whole file. */
+  inventoryAt(line: number): InventorySummary | undefined {
+    const { scope } = this.context;
+    const object = this.nearest(this.judged(), line);
+    const inUse = (object && (judge(object, scope) ?? matchesOf(object, scope))?.inventory) ?? fixedInventory(scope);
+    if (!inUse) return undefined;
+    const { name, source, inventory, problem } = inUse;
+    const nodes = inventory.slices.length === 0 ? inventory.nodes.length : preparedOf(inventory).cluster.hosts.length;
+    return { name, source, nodes, devices: inventory.devices.length, problem: problem && plainText(prose(problem)) };
+  }
+
+  choices(): InventoryChoices {
+    const { scope } = this.context;
+    const configFile = scope.config.file === undefined ? undefined : scope.fileAt(scope.config.file);
+    return {
+      fixedBy: configFile && configDocument(configFile)?.root.get('inventory').isSet ? configFile.path : undefined,
+      own: slicePlaces(scope).map(({ paths, drivers }) => ({
+        name: paths.map((path) => scope.displayPath(path)).join(', '),
+        paths,
+        drivers: [...drivers].filter(Boolean),
+      })),
+      samples: listSamples(scope.readBundled).map(({ name, title }) => ({ name, title })),
+    };
+  }
+
+  private judged(): KubeObject[] {
+    const { file, scope } = this.context;
+    return objectsToJudge(file).filter((object) => subjectOf(object, scope) ?? matchesOf(object, scope));
+  }
+
+  private nearest(objects: readonly KubeObject[], line: number): KubeObject | undefined {
+    return objects.findLast((object) => this.lineOf(object) <= line) ?? objects[0];
+  }
+
+  private lineOf({ document, root }: KubeObject): number {
+    const { file } = this.context;
+    const { start } = document.spanOf((root.children()[0] ?? root).path, 'key');
+    return file.lines.positionAt((file.startOf(document) ?? 0) + start).line;
+  }
+}

@@ -1,0 +1,162 @@
+import type { Fit, Suggestion, Verdict } from '../../fit/answer';
+import { onlyRequest, type Request } from '../../fit/claim';
+import { claimWorkload, type Workload } from '../../fit/workload';
+import type { ManifestFile } from '../../manifest/file';
+import type { KubeObject } from '../../manifest/objects';
+import { importHeaderOf } from '../devices/importFormat';
+import { ownInventoryFor, sampleInventory, sampleNamesFor, type Needs } from '../devices/inventories';
+import { ownInventory, type InventoryInUse } from '../devices/ownInventory';
+import type { Scope } from '../scope';
+import { describe } from './claims';
+import { needsOf } from './needs';
+import { Unknown, originOf, type Subject } from './subject';
+import { subjectOf } from './subjects';
+import { claimsIn, classInDoubt, classesFor, trial } from './trial';
+
+/** An object's verdict, and what it rests on. */
+export interface Judgement {
+  readonly subject: Subject;
+  readonly answer: Fit | Unknown;
+  readonly inventory?: InventoryInUse;
+  /** The other samples with the right drivers: those on which it did not fit, and those that were not needed. */
+  readonly triedSamples: readonly string[];
+  readonly untriedSamples: readonly string[];
+}
+
+const IMPORT_STEP = 'Import your cluster with `kubefit import`, or add its ResourceSlices to the workspace.';
+
+export function verdictOf({ answer }: Judgement): Verdict {
+  return answer instanceof Unknown ? 'unknown' : answer.verdict;
+}
+
+/** A misfit or an error on an inventory that is near enough to count. */
+export function isFailure(judgement: Judgement): boolean {
+  return judgement.inventory?.isBinding === true && ['does-not-fit', 'error'].includes(verdictOf(judgement));
+}
+
+/** Those that can be written: the claim that a ComputeDomain makes has no text to change. */
+export function suggestionsOf({ answer }: Judgement): Suggestion[] {
+  const suggestions = answer instanceof Unknown ? [] : answer.suggest();
+  return suggestions.filter(({ edits }) => edits.every(({ claim }) => originOf(claim).spec));
+}
+
+function alone(subject: Subject, answer: Fit | Unknown, inventory?: InventoryInUse): Judgement {
+  return { subject, answer, inventory, triedSamples: [], untriedSamples: [] };
+}
+
+function onOwn(
+  subject: Subject,
+  workload: Workload,
+  own: InventoryInUse,
+  drivers: readonly string[],
+  scope: Scope,
+): Fit | Unknown {
+  if (own.problem) return new Unknown(own.problem);
+  const lost = own.leftOut.find(({ kind, root }) => {
+    const driver = root.at('spec', 'driver').string;
+    return kind === 'ResourceSlice' && (driver === undefined || drivers.length === 0 || drivers.includes(driver));
+  });
+  const place = lost && `${describe(lost)} in \`${scope.displayPath(lost.document.file)}\``;
+  const incomplete =
+    lost && new Unknown(`The inventory lacks ${place}, which is templated or invalid.`, 'Correct that first.');
+  if (own.inventory.slices.length === 0 && !own.isImported)
+    return incomplete ?? new Unknown(`The inventory \`${own.name}\` has no ResourceSlice.`, IMPORT_STEP);
+  const answer = trial(subject.object, 'all', workload, own, scope);
+  return !(answer instanceof Unknown) && answer.verdict !== 'fits' && incomplete ? incomplete : answer;
+}
+
+/** How far a misfit got. The sample on which it got furthest is the one that it was written for. */
+function progress(answer: Fit | Unknown): number {
+  if (answer instanceof Unknown) return -1;
+  if (answer.verdict !== 'does-not-fit') return 0.01;
+  const { cause, funnels } = answer.explain();
+  if (cause !== 'devices') return cause === 'copies' ? 3 : 2;
+  const passed = funnels.map(({ stages, blockedAt }) => {
+    const written = stages.filter(({ kind }) => kind === 'class' || kind === 'clause' || kind === 'capacity');
+    const at = blockedAt ? written.indexOf(blockedAt) : -1;
+    return at < 0 ? 1 : (at + (blockedAt?.left ? 0.5 : 0)) / written.length;
+  });
+  return passed.reduce((sum, share) => sum + share, 0) / Math.max(passed.length, 1);
+}
+
+export function noInventory({ driverSets, isVague }: Needs): Unknown {
+  const drivers = (driverSets[0] ?? []).map((driver) => `\`${driver}\``).join(' and ');
+  const reason = isVague
+    ? 'The class does not say which driver it is for, so no inventory can be chosen.'
+    : `No inventory in view, and no sample, has devices of ${drivers}.`;
+  return new Unknown(reason, IMPORT_STEP);
+}
+
+function onSamples(subject: Subject, workload: Workload, needs: Needs, scope: Scope): Judgement {
+  const names = sampleNamesFor(scope, needs);
+  const tried: { inventory: InventoryInUse; answer: Fit | Unknown }[] = [];
+  for (const name of names) {
+    const inventory = sampleInventory(scope, name);
+    if (inventory.problem) return alone(subject, new Unknown(inventory.problem), inventory);
+    const answer = trial(subject.object, 'all', workload, inventory, scope);
+    if (!(answer instanceof Unknown) && answer.verdict === 'fits')
+      return {
+        subject,
+        answer,
+        inventory,
+        triedSamples: names.slice(0, tried.length),
+        untriedSamples: names.slice(tried.length + 1),
+      };
+    tried.push({ inventory, answer });
+  }
+  const [best] = tried.sort((a, b) => progress(b.answer) - progress(a.answer));
+  if (best)
+    return { subject, ...best, triedSamples: names.filter((name) => name !== best.inventory.name), untriedSamples: [] };
+  return alone(subject, noInventory(needs));
+}
+
+/** The judgement if no sample is needed for it; otherwise a way to get it. */
+function judgeOrDefer(subject: Subject, scope: Scope): Judgement | (() => Judgement) {
+  const { workload } = subject;
+  if (workload instanceof Unknown) return alone(subject, workload);
+  const claims = claimsIn(workload);
+  const classes = classesFor(claims, scope);
+  const needs = needsOf(claims, classes, scope);
+  const doubt = classInDoubt(classes, scope);
+  // The class may be in the inventory beside its slices, or be proved missing by it.
+  const own = doubt ? ownInventory(scope, needs.driverSets[0] ?? []) : ownInventoryFor(scope, needs);
+  if (own && (!doubt || own.isImported || own.source === 'configured'))
+    return alone(subject, onOwn(subject, workload, own, needs.driverSets[0] ?? [], scope), own);
+  return doubt ? alone(subject, doubt) : () => onSamples(subject, workload, needs, scope);
+}
+
+function firstPass(object: KubeObject, scope: Scope): ReturnType<typeof judgeOrDefer> | undefined {
+  return scope.memoFor(object, 'fit without samples', () => {
+    const subject = subjectOf(object, scope);
+    return subject && judgeOrDefer(subject, scope);
+  });
+}
+
+/** `undefined` for an object that gets no verdict. */
+export function judge(object: KubeObject, scope: Scope): Judgement | undefined {
+  return scope.memoFor(object, 'fit', () => {
+    const first = firstPass(object, scope);
+    return typeof first === 'function' ? first() : first;
+  });
+}
+
+/** The judgement, if it is a warning. No sample is loaded for this. */
+export function failureOf(object: KubeObject, scope: Scope): Judgement | undefined {
+  const first = firstPass(object, scope);
+  return typeof first === 'object' && isFailure(first) ? first : undefined;
+}
+
+/** One request of a claim on its own, on the inventory that was chosen for the whole claim. */
+export function judgeRequest(whole: Judgement, request: Request, scope: Scope): Judgement {
+  const { subject, answer, inventory } = whole;
+  const [claim] = subject.workload instanceof Unknown ? [] : claimsIn(subject.workload);
+  if (!claim || !inventory || answer instanceof Unknown) return whole;
+  const part = `request ${request.name}`;
+  const workload = scope.memoFor(subject.object, part, () => claimWorkload(onlyRequest(claim, request)));
+  return alone({ ...subject, workload }, trial(subject.object, part, workload, inventory, scope), inventory);
+}
+
+/** An imported file describes the cluster, and asks nothing of it. */
+export function objectsToJudge(file: ManifestFile): KubeObject[] {
+  return importHeaderOf(file.text) ? [] : file.objects;
+}

@@ -1,0 +1,51 @@
+import type { Claim } from '../../fit/claim';
+import type { PodKind, Workload } from '../../fit/workload';
+import type { Field } from '../../kube/field';
+import type { KubeObject } from '../../manifest/objects';
+
+/** The `origin` of a claim: where its paths start. The claim that a ComputeDomain makes is written nowhere. */
+export interface ClaimOrigin {
+  readonly object: KubeObject;
+  readonly spec: Field | undefined;
+}
+
+export function originOf(claim: Claim): ClaimOrigin {
+  return claim.origin as ClaimOrigin;
+}
+
+/** A kind of pod, and where it is written. */
+export interface WrittenPod extends PodKind {
+  readonly object: KubeObject;
+  readonly spec: Field;
+}
+
+/** Why there is no verdict, and what would lead to one. Text has `code` in backticks. */
+export class Unknown {
+  constructor(
+    readonly reason: string,
+    readonly nextStep = '',
+    /** False where the text is as it should be, as in a chart, so that no lens need draw the eye. */
+    readonly isNotable = true,
+  ) {}
+
+  get text(): string {
+    return `${this.reason} ${this.nextStep}`.trim();
+  }
+}
+
+export const TEMPLATED_STEP = 'Render the template and pass the result to `kubefit fit -`.';
+
+/** An object that gets a verdict, before any inventory is chosen. */
+export interface Subject {
+  readonly object: KubeObject;
+  readonly role: 'claim' | 'pods' | 'gang';
+  /** How many copies must fit at once. */
+  readonly wanted: number;
+  /** The field that decides `wanted`, which may be unwritten. */
+  readonly wantedAt?: Field;
+  /** No pod starts unless all do. */
+  readonly isGang: boolean;
+  readonly workload: Workload | Unknown;
+  /** What the verdict leaves out. */
+  readonly notes: readonly string[];
+}

@@ -1,0 +1,119 @@
+import { claimWorkload, type Workload } from '../../fit/workload';
+import { podsOf, type PodSource } from '../../kube/podSpecs';
+import { gateState } from '../../kube/profile';
+import type { KubeObject } from '../../manifest/objects';
+import { gatesOf } from '../devices/gates';
+import { RESOURCE_GROUP, SCHEDULING_GROUP, membersOf } from '../references';
+import type { Scope } from '../scope';
+import { claimIn, describe, refused, unfinished } from './claims';
+import { countOf, podWithDevices, writtenPod } from './pods';
+import { TEMPLATED_STEP, Unknown, type Subject, type WrittenPod } from './subject';
+
+function claimSubject(object: KubeObject, scope: Scope): Subject {
+  const claim = claimIn(object, scope);
+  const workload = claim instanceof Unknown ? claim : claimWorkload(claim);
+  return { object, role: 'claim', wanted: 1, isGang: false, workload, notes: [] };
+}
+
+function workloadOf(pods: readonly (WrittenPod | Unknown)[], wanted: number, topologyKey?: string): Workload | Unknown {
+  const known = pods.filter((pod): pod is WrittenPod => !(pod instanceof Unknown));
+  const running = known.filter(({ count }) => count > 0);
+  return (
+    pods.find((pod) => pod instanceof Unknown) ?? {
+      pods: running.length > 0 ? running : known.slice(0, 1),
+      wanted,
+      topologyKey,
+    }
+  );
+}
+
+/** The Job controller makes a gang of such a Job by itself. */
+function becomesGang({ group, kind, root }: KubeObject, scope: Scope): boolean {
+  const spec = root.get('spec');
+  const parallelism = spec.get('parallelism').number ?? 1;
+  return (
+    `${group}/${kind}` === 'batch/Job' &&
+    parallelism > 1 &&
+    spec.get('completions').number === parallelism &&
+    spec.get('completionMode').string === 'Indexed' &&
+    spec.at('template', 'spec', 'schedulingGroup').isUnset &&
+    gateState(scope.config.profile, scope.schemas.gates, 'WorkloadWithJob') === 'on'
+  );
+}
+
+function countNotes(sources: readonly PodSource[]): string[] {
+  const counts = sources.map(({ replicas }) => replicas.count);
+  return [
+    counts.includes(undefined) && 'The number of pods is not known, so one is judged.',
+    counts.includes('one-per-node') &&
+      'A DaemonSet has one pod a node; on a node where it does not fit, that pod stays Pending.',
+    counts.every((count) => count === 0) && 'It asks for no pods now, so one is judged.',
+  ].filter((note) => note !== false);
+}
+
+function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
+  const asking = podsOf(object).flatMap((source) => {
+    const pod = podWithDevices(object, source, scope);
+    return pod ? [{ source, pod }] : [];
+  });
+  if (asking.length === 0) return undefined;
+  const sources = asking.map(({ source }) => source);
+  const wanted = sources.reduce((sum, source) => sum + countOf(source), 0);
+  const notes = countNotes(sources);
+  if (scope.isRefused(object))
+    notes.push(`The API server would refuse ${describe(object)} until its errors are corrected.`);
+  return {
+    object,
+    role: 'pods',
+    wanted,
+    wantedAt: sources.toSorted((a, b) => countOf(b) - countOf(a))[0]?.replicas.field,
+    isGang: becomesGang(object, scope),
+    workload: workloadOf(
+      asking.map(({ pod }) => pod),
+      wanted,
+    ),
+    notes,
+  };
+}
+
+function gangWorkload(group: KubeObject, wanted: number | undefined, scope: Scope): Workload | Unknown {
+  if (!scope.isWhole(group)) return unfinished(group);
+  if (scope.isRefused(group)) return refused(group);
+  const key = group.root.at('spec', 'schedulingConstraints', 'topology', 0, 'key');
+  if (wanted === undefined || key.isUnknown)
+    return new Unknown(`The size or the topology of ${describe(group)} is templated.`, TEMPLATED_STEP, false);
+  const members = membersOf(group, scope).map((member) => ({
+    ...member,
+    asks: podWithDevices(member.object, member.pod, scope.of(member.object)),
+  }));
+  if (members.length === 0)
+    return new Unknown(
+      `No pod in view belongs to ${describe(group)}.`,
+      'Add the manifests that name it in `schedulingGroup.podGroupName`.',
+      false,
+    );
+  if (members.every(({ asks }) => !asks))
+    return new Unknown('Its pods ask for no devices, and CPU and memory are not simulated.', '', false);
+  const pods = members.map(({ object, pod, asks }) => asks ?? writtenPod(object, pod, []));
+  return workloadOf(pods, wanted, gatesOf(scope)('TopologyAwareWorkloadScheduling') ? key.string : undefined);
+}
+
+function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
+  const wantedAt = object.root.at('spec', 'schedulingPolicy', 'gang', 'minCount');
+  if (!wantedAt.parent?.isSet) return undefined;
+  const workload = gangWorkload(object, wantedAt.number, scope);
+  return { object, role: 'gang', wanted: wantedAt.number ?? 1, wantedAt, isGang: true, workload, notes: [] };
+}
+
+/** `undefined` for an object that gets no verdict. For most it reads no other file. */
+export function subjectOf(object: KubeObject, scope: Scope): Subject | undefined {
+  const isPatch = (): boolean => !object.document.partial && !scope.isWhole(object);
+  const subject = scope.memoFor(object, 'fit subject', () => {
+    const { group, kind } = object;
+    if (group === SCHEDULING_GROUP && kind === 'PodGroup') return gangSubject(object, scope);
+    if (group !== RESOURCE_GROUP) return podsSubject(object, scope);
+    const isClaim = kind === 'ResourceClaim' || kind === 'ResourceClaimTemplate';
+    return isClaim ? claimSubject(object, scope) : undefined;
+  });
+  return subject && !isPatch() ? subject : undefined;
+}
