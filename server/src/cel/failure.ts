@@ -44,6 +44,9 @@ export function attempt<T>(work: () => T): T | Failure {
     return work();
   } catch (error) {
     if (error instanceof Failure) return error;
+    // Variables can nest a value deeper than the stack.
+    if (error instanceof RangeError)
+      return new Failure('budget', 'the expression builds a value too large to evaluate');
     throw error;
   }
 }

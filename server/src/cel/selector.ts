@@ -1,7 +1,6 @@
 import { childrenOf, nodesCovering, type Expr, type Name, type Span } from './ast';
 import { check, type Checked } from './check/checker';
 import { checkLiterals } from './check/literals';
-import { TypeTooLarge } from './check/unifier';
 import { estimateCosts } from './cost';
 import { selectorDevice, type SelectorDevice } from './device';
 import { environmentFor, type Environment, type Overload, type SelectorFeatures } from './environment';
@@ -48,16 +47,16 @@ export class Selector {
     this.problems = problem ? [problem] : [];
     if (!tree) return;
     try {
-      this.checked = check(tree, text, environment);
+      const checked = check(tree, text, environment);
+      this.problems = checked.problems.length > 0 ? checked.problems : this.laterProblems(tree, checked);
+      this.checked = checked;
     } catch (error) {
-      if (!(error instanceof TypeTooLarge)) throw error;
+      if (!(error instanceof RangeError)) throw error;
       const message = 'The lists and maps here nest into a type too large to check. Simplify the expression.';
       this.problems = [{ kind: 'too-deep', start: tree.start, end: tree.end, message }];
       return;
     }
     this.tree = tree;
-    this.problems = this.checked.problems;
-    if (this.problems.length === 0) this.problems = this.laterProblems(tree, this.checked);
     if (this.problems.length > 0) return;
     this.costs = estimateCosts(tree, this.checked);
     this.cost = this.costs.get(tree) ?? 0n;
@@ -69,7 +68,8 @@ export class Selector {
     const evaluate = (node: Expr): CelValue | Failure =>
       attempt(() => compile(node, [], checked, this.environment)(noDevice));
     const problems = checkLiterals(tree, checked, evaluate);
-    const result = problems.length === 0 && wrongResult(tree, this.typeOf(tree), this.environment.features);
+    const result =
+      problems.length === 0 && wrongResult(tree, checked.types.get(tree) ?? ERROR, this.environment.features);
     return result ? [result] : problems;
   }
 

@@ -1,9 +1,7 @@
 import { DYN, isDynamic, type Type, type TypeName } from '../types';
 
-/** Each `{x: x}` doubles a type, so a short expression can have one too large to walk. */
+/** Each `{x: x}` doubles a type, so a short expression can have one too large to walk. That ends as running out of stack does. */
 const STEP_BUDGET = 2_000_000;
-
-export class TypeTooLarge {}
 
 const NEVER_NULL: ReadonlySet<TypeName> = new Set([
   'int',
@@ -114,6 +112,6 @@ export class Unifier {
   }
 
   private step(): void {
-    if (++this.steps > STEP_BUDGET) throw new TypeTooLarge();
+    if (++this.steps > STEP_BUDGET) throw new RangeError('The type is too large.');
   }
 }

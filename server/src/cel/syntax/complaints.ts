@@ -1,5 +1,5 @@
 import { parseQuantity } from '../../kube/quantity';
-import type { Span } from '../ast';
+import type { Name, Span } from '../ast';
 import { ParseStop } from '../problem';
 import { CLOSERS, KEYWORDS, endsValue, isCloser, type Token } from './tokens';
 
@@ -21,6 +21,10 @@ export function tooDeep(span: Span): ParseStop {
 export function unexpected(text: string, tokens: readonly Token[], at: number): ParseStop {
   const [token, previous] = [tokens[at], tokens[at - 1]];
   const bracket = openBracket(tokens.slice(0, at));
+  // `a?.b` reads as the start of a choice, so it shows only where the `:` is missed.
+  const mark = tokens.slice(0, at).findLast(({ text }) => text === '?' || text === ':');
+  const chaining = mark && respelt(twoCharacters(text, mark));
+  if (chaining) return chaining;
   if (!token) return endedEarly(previous ?? { kind: 'stray', text, start: 0, end: text.length }, bracket);
   const known = misspelling(text, token, previous);
   if (known) return known;
@@ -73,8 +77,17 @@ function misspelling(text: string, token: Token, previous: Token | undefined): P
     const replacement = `semver("${pair.text}")`;
     return new ParseStop(pair, `\`${pair.text}\` is not a number. For a version, write \`${replacement}\`.`);
   }
-  const ahead = { start: token.start, end: token.start + 2, text: text.slice(token.start, token.start + 2) };
-  for (const written of [pair, token.kind === 'name' ? undefined : ahead, token, previous]) {
+  const ahead = twoCharacters(text, token);
+  return respelt(pair, token.kind === 'name' ? undefined : ahead, token, previous);
+}
+
+function twoCharacters(text: string, { start }: Span): Name {
+  const end = Math.min(start + 2, text.length);
+  return { start, end, text: text.slice(start, end) };
+}
+
+function respelt(...candidates: (Name | undefined)[]): ParseStop | undefined {
+  for (const written of candidates) {
     const replacement = SPELLINGS.get(written?.text ?? '');
     if (written && replacement)
       return new ParseStop(written, `CEL writes \`${replacement}\`, not \`${written.text}\`.`, { replacement });

@@ -12,23 +12,24 @@ type Parsed = CelJs.ASTNode;
 /** Stand-ins are padded to one width, so that an offset from cel-js divides into a cell's position. */
 const CELL_WIDTH = 3;
 
+/** The limits that count are Kubernetes', and ours to apply. */
+const NO_LIMIT = 1e9;
+
 let parser: CelJs.Environment | undefined;
 
 function structureOf(text: string, cells: readonly Cell[]): Parsed {
   // Loaded on first use: most manifests have no selector.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { Environment, ParseError } = require('@marcbachmann/cel-js') as typeof CelJs;
-  const many = cells.length + 100_000;
   parser ??= new Environment({
     enableOptionalTypes: true,
-    limits: { maxDepth: 2 * MAX_DEPTH + 2, maxListElements: many, maxMapEntries: many, maxCallArguments: many },
+    limits: { maxDepth: NO_LIMIT, maxListElements: NO_LIMIT, maxMapEntries: NO_LIMIT, maxCallArguments: NO_LIMIT },
   });
   try {
     return parser.parse(cells.map((cell) => cell.standIn.padEnd(CELL_WIDTH)).join('')).ast;
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     const at = Math.floor((error.range?.start ?? 0) / CELL_WIDTH);
-    if (error.code === 'limit_exceeded') throw tooDeep(cells[at] ?? { start: 0, end: text.length });
     throw unexpected(text, cells, at);
   }
 }
