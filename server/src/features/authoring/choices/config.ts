@@ -1,0 +1,59 @@
+import { listSamples } from '../../../devices/samples';
+import { RULES } from '../../../rules/registry';
+import { SAMPLE_PREFIX } from '../../../workspace/devices/ownInventory';
+import { groupBy } from '../../../workspace/references';
+import { codeList, paragraphs } from '../describe';
+import type { Spot } from '../shapes';
+import { preferring, type Choice, type ChoiceTable } from './choice';
+
+/** The gates of the features that Kubefit is about, among the several hundred that there are. */
+const CENTRAL_GATE = /^DRA|Workload|Gang|^UserNamespaces/;
+
+function gates({ scope }: Spot): Choice[] {
+  const { gates: known } = scope.schemas;
+  return preferring(known.names(), (name) => CENTRAL_GATE.test(name) && !known.info(name)?.locked).flatMap((name) => {
+    const info = known.info(name);
+    if (!info) return [];
+    const state = info.default ? 'on' : 'off';
+    const needs = known.withDependencies(name).filter((other) => other !== name && !known.info(other)?.locked);
+    return {
+      value: name,
+      detail: `${info.stage}, ${info.locked ? `always ${state}` : `${state} by default`}`,
+      documentation: needs.length > 0 ? `Needs ${codeList(needs)}.` : undefined,
+      deprecated: info.stage === 'deprecated',
+    };
+  });
+}
+
+function apiVersions({ scope }: Spot): Choice[] {
+  const versions = [...groupBy(scope.schemas.kinds(), ({ apiVersion }) => apiVersion)];
+  return preferring(versions, ([, kinds]) => !kinds[0]?.servedByDefault).map(([apiVersion, kinds]) => ({
+    value: apiVersion,
+    detail: kinds[0]?.servedByDefault ? 'served by default' : 'not served by default',
+    documentation: `Kinds: ${codeList(kinds.map(({ kind }) => kind))}`,
+  }));
+}
+
+function rules(): Choice[] {
+  return RULES.map(({ name, severity, manual }) => ({
+    value: name,
+    detail: `${severity} by default`,
+    documentation: paragraphs(manual.summary, manual.details),
+  })).sort((a, b) => a.value.localeCompare(b.value));
+}
+
+function samples({ scope }: Spot): Choice[] {
+  return listSamples(scope.readBundled).map(({ name, title, drivers }) => ({
+    value: SAMPLE_PREFIX + name,
+    detail: title,
+    documentation: `A bundled sample. Drivers: ${codeList(drivers)}`,
+  }));
+}
+
+export const CONFIG_KEYS: ChoiceTable = {
+  'config.featureGates': gates,
+  'config.runtimeConfig': apiVersions,
+  'config.rules': rules,
+};
+
+export const CONFIG_VALUES: ChoiceTable = { 'config.inventory': samples, 'config.inventory.*': samples };

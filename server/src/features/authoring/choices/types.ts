@@ -1,0 +1,60 @@
+import { groupOf, type KindInfo } from '../../../kube/apiSchemas';
+import type { Field } from '../../../kube/field';
+import type { Scope } from '../../../workspace/scope';
+import { describe, paragraphs } from '../describe';
+import { kindShape } from '../shapes/apiShape';
+import { availability, bestFirst, isDeprecated } from '../shapes/kinds';
+import type { Choice } from './choice';
+
+/** What an object may hold before it says what it is. Any other key makes it some other tool's YAML. */
+const COMMON_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'status', 'data'];
+
+/** Whether a map that is not an object of a known kind looks set to become one. */
+export function mayBecomeObject(keys: readonly string[], root: Field, { schemas }: Scope): boolean {
+  const [apiVersion, kind] = [root.get('apiVersion').string, root.get('kind').string];
+  if (apiVersion !== undefined && /^([^/]+\/)?v\d/.test(apiVersion)) {
+    if (!schemas.isBuiltInGroup(groupOf(apiVersion))) return false;
+    if (apiVersion.includes('/')) return true;
+  }
+  if (schemas.kinds().some((info) => info.kind === kind)) return true;
+  const hasType = keys.includes('apiVersion') || keys.includes('kind');
+  return keys.every((key) => COMMON_KEYS.includes(key)) && (hasType || keys.length === 0);
+}
+
+export function describeKind(info: KindInfo, scope: Scope, ownOnly: boolean): string {
+  const shape = kindShape(scope.readBundled, scope.schemas.schemaOf(info.apiVersion, info.kind));
+  return paragraphs(shape && describe(shape, undefined, scope, ownOnly), availability(info));
+}
+
+/** Those of the object's version; without one, each kind in its best version. */
+export function kindsFor(root: Field, scope: Scope): KindInfo[] {
+  const apiVersion = root.get('apiVersion').string;
+  const kinds = bestFirst(scope.schemas.kinds()).filter((info) => (apiVersion ?? info.apiVersion) === info.apiVersion);
+  return kinds
+    .filter((info) => kinds.find(({ kind }) => kind === info.kind) === info)
+    .sort((a, b) => a.kind.localeCompare(b.kind));
+}
+
+/** Those that have the object's kind, or all while it has none. */
+export function versionChoices(root: Field, scope: Scope): Choice[] {
+  const kind = root.get('kind').string;
+  const all = scope.schemas.kinds();
+  const kinds = all.filter((info) => (kind ?? info.kind) === info.kind);
+  return kinds
+    .filter((info) => kinds.find(({ apiVersion }) => apiVersion === info.apiVersion) === info)
+    .sort((a, b) => Number(b.servedByDefault) - Number(a.servedByDefault) || byGroupThenMaturity(a, b))
+    .map((info) => {
+      const siblings = kinds.filter(({ apiVersion }) => apiVersion === info.apiVersion);
+      const deprecated = siblings.every(isDeprecated);
+      return {
+        value: info.apiVersion,
+        detail: siblings.map((sibling) => sibling.kind).join(', '),
+        documentation: availability(siblings.find((sibling) => isDeprecated(sibling) === deprecated) ?? info),
+        deprecated,
+      };
+    });
+}
+
+function byGroupThenMaturity(a: KindInfo, b: KindInfo): number {
+  return groupOf(a.apiVersion).localeCompare(groupOf(b.apiVersion)) || (bestFirst([a, b])[0] === a ? -1 : 1);
+}

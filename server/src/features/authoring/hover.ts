@@ -1,0 +1,78 @@
+import type { Span } from '../../manifest/syntax/tree';
+import type { Cursor, Hover } from '../provider';
+import { keyChoices, valueChoices } from './choices';
+import type { Choice } from './choices/choice';
+import { describeKind } from './choices/types';
+import { describe, paragraphs, summaryOf } from './describe';
+import { readingsOf } from './names/resolve';
+import { objectAround, shapeAt, type Spot } from './shapes';
+import { availability } from './shapes/kinds';
+
+interface Token extends Spot {
+  readonly on: 'key' | 'value';
+  readonly span: Span;
+}
+
+/** In a template, it may be in any branch. */
+function tokenAt({ document: trunk, offset, scope }: Cursor): Token | undefined {
+  for (const document of readingsOf(trunk)) {
+    const { path, on } = document.hitTest(offset);
+    if (on === 'between' || path.length === 0) continue;
+    const span = document.spanOf(path, on);
+    if (span.start <= offset && offset <= span.end)
+      return { scope, document, field: document.root.at(...path), on, span };
+  }
+  return undefined;
+}
+
+function titled(name: unknown, summary: string | undefined, body: string | undefined): string {
+  return paragraphs([`**\`${String(name)}\`**`, summary].filter(Boolean).join(' · '), body);
+}
+
+function choiceText(choices: readonly Choice[], value: unknown): string | undefined {
+  const choice = choices.find((candidate) => candidate.value === value);
+  return choice?.detail === undefined ? undefined : titled(value, choice.detail, choice.documentation);
+}
+
+function fieldText(spot: Spot, ownOnly: boolean): string | undefined {
+  const { field, scope } = spot;
+  const shape = shapeAt(spot);
+  if (!shape) return undefined;
+  const body = describe(shape, field.parent, scope, ownOnly);
+  if (!body && ownOnly && shape.isUpstream) return undefined;
+  return titled(typeof field.key === 'number' ? field.parent?.key : field.key, summaryOf(shape), body);
+}
+
+function keyText(spot: Spot, ownOnly: boolean): string | undefined {
+  const owner = spot.field.parent && { ...spot, field: spot.field.parent };
+  const ownerShape = owner && shapeAt(owner);
+  if (ownerShape?.form !== 'map' || !owner) return fieldText(spot, ownOnly);
+  return choiceText(keyChoices(ownerShape, owner), spot.field.key);
+}
+
+function typeText(spot: Spot, ownOnly: boolean): string | undefined {
+  const object = objectAround(spot);
+  const info = object && spot.scope.schemas.info(object.apiVersion, object.kind);
+  if (!info) return undefined;
+  const isKind = spot.field.key === 'kind';
+  const body = isKind ? describeKind(info, spot.scope, ownOnly) : availability(info);
+  const summary = isKind ? `${info.apiVersion} · ${info.namespaced ? 'namespaced' : 'cluster-wide'}` : undefined;
+  return body ? titled(isKind ? info.kind : info.apiVersion, summary, body) : undefined;
+}
+
+/** Most values are the user's own words, and a hover on each would only be in the way. */
+function valueText(spot: Spot, ownOnly: boolean): string | undefined {
+  const { field } = spot;
+  const isType = field.key === 'kind' || field.key === 'apiVersion';
+  if (isType && field.path.length - 1 === objectAround(spot)?.root.path.length) return typeText(spot, ownOnly);
+  const shape = shapeAt(spot);
+  const isOneOfFew = field.isSet && shape !== undefined && shape.values.length > 0;
+  return isOneOfFew ? fieldText(spot, ownOnly) : choiceText(valueChoices(shape, spot), field.value);
+}
+
+export function hover(cursor: Cursor): Hover | undefined {
+  const token = tokenAt(cursor);
+  if (!token) return undefined;
+  const markdown = (token.on === 'key' ? keyText : valueText)(token, cursor.besideYamlExtension === true);
+  return markdown === undefined ? undefined : { markdown, span: token.span };
+}

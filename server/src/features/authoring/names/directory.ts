@@ -1,0 +1,113 @@
+import { Field } from '../../../kube/field';
+import type { Path } from '../../../kube/value';
+import type { KubeObject } from '../../../manifest/objects';
+import { deviceClassNamed } from '../../../workspace/devices';
+import { fixedInventory } from '../../../workspace/devices/ownInventory';
+import { distance } from '../../../workspace/paths';
+import { RESOURCE_GROUP, claimOf, mayShareNamespace, templateNameOf } from '../../../workspace/references';
+import type { Scope } from '../../../workspace/scope';
+import { CLAIM_TEMPLATE, COUNTER_SET, DEVICE_CLASS, type Sort } from './sorts';
+
+/** Where a name is given to something. */
+export interface Declaration {
+  readonly object: KubeObject;
+  readonly field: Field;
+  readonly name: string;
+}
+
+/** The names that can be meant at one place. Nothing is looked up until it is asked. */
+export interface Directory {
+  readonly sort: Sort;
+  /** Nearest first. A name may repeat. */
+  all(): Declaration[];
+  find(name: string): Declaration | undefined;
+}
+
+export const COMPUTE_DOMAIN = { group: 'resource.nvidia.com', kind: 'ComputeDomain' } as const;
+
+export function declared(object: KubeObject, field: Field): Declaration[] {
+  return field.string ? [{ object, field, name: field.string }] : [];
+}
+
+/** A ComputeDomain stands for the template that it makes. */
+export function nameFieldOf(object: KubeObject): Field {
+  return object.kind === COMPUTE_DOMAIN.kind ? templateNameOf(object) : object.root.at('metadata', 'name');
+}
+
+export function directoryOf(sort: Sort, all: () => Declaration[]): Directory {
+  return { sort, all, find: (name) => all().find((declaration) => declaration.name === name) };
+}
+
+function nearestFirst(objects: readonly KubeObject[], from: KubeObject): KubeObject[] {
+  const away = ({ document }: KubeObject): number => distance(from.document.file, document.file);
+  return objects.toSorted((a, b) => away(a) - away(b));
+}
+
+/** The objects of a kind, as `from` sees them. */
+export function objectDirectory(sort: Sort, from: KubeObject, anyScope: Scope): Directory {
+  const scope = anyScope.of(from);
+  const { group = '', title: kind } = sort;
+  const isNamespaced = (): boolean => scope.schemas.kinds().some((info) => info.kind === kind && info.namespaced);
+  const findObject = (name: string): KubeObject | undefined => {
+    if (sort === CLAIM_TEMPLATE) return claimOf(from, new Field({ resourceClaimTemplateName: name }), scope)?.target;
+    const inUse = sort === DEVICE_CLASS ? deviceClassNamed(scope, name)?.object : undefined;
+    return inUse ?? scope.find(group, kind, name, isNamespaced() ? scope.namespaceOf(from) : undefined);
+  };
+  return {
+    sort,
+    all: () => {
+      const objects = [
+        ...scope.all(group, kind),
+        ...(sort === CLAIM_TEMPLATE ? scope.all(COMPUTE_DOMAIN.group, COMPUTE_DOMAIN.kind) : []),
+        ...(sort === DEVICE_CLASS ? (fixedInventory(scope)?.classes ?? []) : []),
+      ];
+      const inReach = isNamespaced() ? objects.filter((object) => mayShareNamespace(from, object, scope)) : objects;
+      return nearestFirst(inReach, from).flatMap((object) => declared(object, nameFieldOf(object)));
+    },
+    find: (name) => {
+      const object = findObject(name);
+      return object && { object, field: nameFieldOf(object), name };
+    },
+  };
+}
+
+export function isPatch(object: KubeObject, scope: Scope): boolean {
+  return !object.document.partial && !scope.isWhole(object);
+}
+
+/** The object that a patch is merged into. */
+export function baseOf(object: KubeObject, scope: Scope): KubeObject | undefined {
+  if (object.name === undefined || !isPatch(object, scope)) return undefined;
+  return scope.of(object).find(object.group, object.kind, object.name, scope.namespaceOf(object));
+}
+
+export function pathWithin({ root }: KubeObject, field: Field): Path {
+  return field.path.slice(root.path.length);
+}
+
+/** The names that `patterns` lead to in an object; for a patch, first those in its base. */
+export function partDirectory(sort: Sort, object: KubeObject, scope: Scope, ...patterns: Path[]): Directory {
+  return directoryOf(sort, () =>
+    [baseOf(object, scope) ?? [], object]
+      .flat()
+      .flatMap((owner) =>
+        patterns.flatMap((pattern) => owner.root.select(...pattern)).flatMap((field) => declared(owner, field)),
+      ),
+  );
+}
+
+/** Those of all the slices in a slice's pool. */
+export function counterSetDirectory(slice: KubeObject, scope: Scope): Directory {
+  const poolOf = ({ root }: KubeObject): string =>
+    JSON.stringify([root.at('spec', 'driver').string, root.at('spec', 'pool', 'name').string]);
+  return directoryOf(COUNTER_SET, () => {
+    const pool = poolOf(slice);
+    const withCounters = scope
+      .of(slice)
+      .all(RESOURCE_GROUP, 'ResourceSlice')
+      .filter((other) => other.root.at('spec', 'sharedCounters').isSet && poolOf(other) === pool);
+    return [slice, ...nearestFirst(withCounters, slice)].flatMap((other) =>
+      other.root.select('spec', 'sharedCounters', '*', 'name').flatMap((field) => declared(other, field)),
+    );
+  });
+}
