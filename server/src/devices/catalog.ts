@@ -5,9 +5,15 @@ import { inferSchemas } from './inferSchemas';
 import type { Inventory } from './inventoryModel';
 import { readDriverSchema } from './readDriverSchema';
 
-function readBundledSchemas(read: ReadBundled): DriverSchema[] {
+const bundled = new WeakMap<ReadBundled, readonly DriverSchema[]>();
+
+function readBundledSchemas(read: ReadBundled): readonly DriverSchema[] {
   const names = (read('drivers/index.json') as { schemas: string[] } | undefined)?.schemas ?? [];
-  return names.flatMap((name) => readDriverSchema(read(`drivers/${name}.json`) as Value, 'bundled').schema ?? []);
+  const schemas =
+    bundled.get(read) ??
+    names.flatMap((name) => readDriverSchema(read(`drivers/${name}.json`) as Value, 'bundled').schema ?? []);
+  bundled.set(read, schemas);
+  return schemas;
 }
 
 function firstOfEachName(schemas: readonly DriverSchema[]): DriverSchema[] {

@@ -24,6 +24,8 @@ export interface NameSchema extends QualifiedName {
   readonly examples: readonly Scalar[];
   /** For all devices, or by device type, where a type that is left out never has it. */
   readonly presence: Presence | ReadonlyMap<string, Presence>;
+  /** Seen in an inventory, not declared. */
+  readonly observed?: true;
   readonly since?: string;
   readonly deprecated?: { readonly since?: string; readonly use?: string };
   readonly removed?: { readonly after?: string; readonly use?: string };

@@ -31,6 +31,7 @@ function inferNames(maps: readonly ReadonlyMap<string, Attribute | Capacity>[]):
       types: [...new Set(all.map((entry) => ('key' in entry ? 'quantity' : attributeType(entry))))],
       examples: [...new Set(all.slice(0, MOST_EXAMPLES).flatMap(scalarsOf))],
       presence: count === maps.length ? 'always' : 'sometimes',
+      observed: true,
     };
   });
 }

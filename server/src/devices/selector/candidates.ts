@@ -1,0 +1,174 @@
+import type { SelectorDevice } from '../../cel/device';
+import { deviceKey } from '../../cel/reads';
+import type { CelValue, QuantityValue } from '../../cel/values';
+import { parseSemver } from '../../kube/semver';
+import type { DriverCatalog } from '../catalog';
+import { findName, presenceOn, qualify } from '../driverSchema';
+import type { DeviceType, DriverSchema, NameKind, NameType, Presence, QualifiedName, Scalar } from '../driverSchema';
+import type { Device, Inventory, Slice } from '../inventoryModel';
+import { selectorInput } from '../inventorySelector';
+import { driverMayPublish } from '../names';
+import type { DomainLookup, NameLookup, SelectorReads } from './reads';
+
+/** Something that a selector may be run on. */
+export interface Candidate {
+  /** Right in all that `knows` vouches for. */
+  readonly input: SelectorDevice;
+  presenceOf(kind: NameKind, name: QualifiedName): Presence;
+  /** Whether the lookup gives one result for every device that this stands for. */
+  knows(lookup: DomainLookup | NameLookup): boolean;
+}
+
+/** A value of this type, and this value if one is given. */
+export function valueOfType(type: NameType, scalar?: Scalar): CelValue {
+  if (type === 'quantity') return { type, quantity: { nanos: 0n, format: 'decimal' } };
+  if (type === 'string') return String(scalar ?? '');
+  if (type === 'int') return typeof scalar === 'number' ? BigInt(Math.trunc(scalar)) : 1n;
+  if (type === 'bool') return scalar === true;
+  if (type !== 'version') return [valueOfType(type.slice(0, -1) as NameType, scalar)];
+  const version = parseSemver(String(scalar)) ?? { major: 0n, minor: 0n, patch: 0n, prerelease: [], build: [] };
+  return { type: 'semver', version };
+}
+
+export function deviceWith(driver: string, entries: Iterable<[NameKind, QualifiedName, CelValue]>): SelectorDevice {
+  const maps = {
+    attributes: new Map<string, Map<string, CelValue>>(),
+    capacity: new Map<string, Map<string, QuantityValue>>(),
+  };
+  for (const [kind, { domain, name }, value] of entries) {
+    const domains: Map<string, Map<string, CelValue>> = maps[kind];
+    domains.set(domain, (domains.get(domain) ?? new Map<string, CelValue>()).set(name, value));
+  }
+  return { driver, ...maps, allowMultipleAllocations: false };
+}
+
+function typeOfScalar(scalar: Scalar | undefined): NameType {
+  return typeof scalar === 'number' ? 'int' : typeof scalar === 'boolean' ? 'bool' : 'string';
+}
+
+/** All devices of one type of one driver. With no driver, those of every driver that is not named elsewhere. */
+export class TypeCandidate implements Candidate {
+  readonly schema: DriverSchema | undefined;
+  readonly input: SelectorDevice;
+
+  constructor(
+    private readonly catalog: DriverCatalog,
+    readonly driver: string | undefined,
+    readonly deviceType?: DeviceType,
+  ) {
+    this.schema = driver === undefined ? undefined : catalog.forDriver(driver);
+    const certain = (kind: NameKind): [NameKind, QualifiedName, CelValue][] =>
+      (this.schema?.[kind] ?? [])
+        .filter((name) => this.presenceOf(kind, name) === 'always')
+        .map((name) => {
+          const fixed = this.fixedValue(kind, name);
+          return [kind, name, valueOfType(name.types[0] ?? typeOfScalar(fixed), fixed)];
+        });
+    this.input = deviceWith(driver ?? '?', [...certain('attributes'), ...certain('capacity')]);
+  }
+
+  presenceOf(kind: NameKind, name: QualifiedName): Presence {
+    if (!this.schema || this.schema.origin === 'inferred') return 'sometimes';
+    if (this.fixedValue(kind, name) !== undefined) return 'always';
+    const listed = findName(this.schema, kind, name);
+    if (!listed || listed.removed)
+      return driverMayPublish(this.catalog, this.schema.name, kind, name) ? 'sometimes' : 'never';
+    const presence = presenceOn(listed, this.deviceType);
+    // No device has every member of a numbered family.
+    return presence === 'always' && listed.name !== name.name ? 'sometimes' : presence;
+  }
+
+  knows(lookup: DomainLookup | NameLookup): boolean {
+    const { kind, domain, mode } = lookup;
+    if (lookup.name === undefined) {
+      const { schema } = this;
+      const lacks = (name: QualifiedName): boolean => name.domain !== domain || this.presenceOf(kind, name) === 'never';
+      return this.input[kind].has(domain) || (schema?.open === false && schema[kind].every(lacks));
+    }
+    const presence = this.presenceOf(kind, lookup);
+    if (presence !== 'always') return presence === 'never';
+    return mode === 'test' || this.fixedValue(kind, lookup) !== undefined;
+  }
+
+  private fixedValue(kind: NameKind, { domain, name }: QualifiedName): Scalar | undefined {
+    for (const [key, value] of kind === 'attributes' ? (this.deviceType?.when ?? []) : []) {
+      const fixed = qualify(key, this.driver ?? '');
+      if (fixed.domain === domain && fixed.name === name) return value;
+    }
+    return undefined;
+  }
+}
+
+/** Devices of the inventory that the selectors at hand cannot tell apart. */
+export class DeviceGroup implements Candidate {
+  constructor(
+    readonly input: SelectorDevice,
+    readonly devices: Device[],
+  ) {}
+
+  presenceOf(kind: NameKind, { domain, name }: QualifiedName): Presence {
+    return this.input[kind].get(domain)?.has(name) ? 'always' : 'never';
+  }
+
+  knows(): boolean {
+    return true;
+  }
+}
+
+export function countDevices(groups: readonly DeviceGroup[]): number {
+  return groups.reduce((count, { devices }) => count + devices.length, 0);
+}
+
+const listedTypes = new WeakMap<DriverCatalog, readonly TypeCandidate[]>();
+
+/** One for each known device type, one for each other driver that the selectors name, and one for the rest. */
+export function typeCandidates(catalog: DriverCatalog, chain: readonly SelectorReads[]): TypeCandidate[] {
+  const listed =
+    listedTypes.get(catalog) ??
+    catalog.schemas().flatMap(({ name, shared, deviceTypes }) => {
+      const types = shared ? [] : deviceTypes.length > 0 ? deviceTypes : [undefined];
+      return types.map((type) => new TypeCandidate(catalog, name, type));
+    });
+  listedTypes.set(catalog, listed);
+  const named = new Set(chain.flatMap((reads) => reads.driverLiterals().map(({ driver }) => driver)));
+  const others = [...named].filter((driver) => !catalog.forDriver(driver));
+  return [...listed, ...[...others, undefined].map((driver) => new TypeCandidate(catalog, driver))];
+}
+
+const current = new WeakMap<Inventory, readonly Device[]>();
+
+/** The scheduler ignores old generations of a pool, and a pool with more slices on a node than it says it has. */
+function currentDevices({ slices }: Inventory): Device[] {
+  const poolOf = ({ driver, pool }: Slice): string => `${driver}/${pool}`;
+  const placeOf = (slice: Slice): string => `${poolOf(slice)} ${slice.reach?.kind === 'node' ? slice.reach.name : ''}`;
+  const newest = new Map<string, bigint>();
+  for (const slice of slices) {
+    if (slice.generation >= (newest.get(poolOf(slice)) ?? slice.generation))
+      newest.set(poolOf(slice), slice.generation);
+  }
+  const latest = slices.filter((slice) => newest.get(poolOf(slice)) === slice.generation);
+  const counts = new Map<string, number>();
+  for (const slice of latest) counts.set(placeOf(slice), (counts.get(placeOf(slice)) ?? 0) + 1);
+  return latest.flatMap((slice) => ((counts.get(placeOf(slice)) ?? 0) > slice.sliceCount ? [] : slice.devices));
+}
+
+export function deviceGroups(inventory: Inventory, chain: readonly SelectorReads[]): DeviceGroup[] {
+  const distinct = new Map(
+    chain.flatMap(({ names }) =>
+      names.map(({ kind, domain, name }) => [`${kind} ${domain}/${name}`, { section: kind, domain, name }] as const),
+    ),
+  );
+  const reads = [...distinct.values()];
+  const tests = chain.flatMap(({ domains }) => domains.filter(({ mode }) => mode === 'test'));
+  const groups = new Map<string, DeviceGroup>();
+  const devices = current.get(inventory) ?? currentDevices(inventory);
+  current.set(inventory, devices);
+  for (const device of devices) {
+    const input = selectorInput(device);
+    const key = deviceKey(reads, input) + tests.map(({ kind, domain }) => input[kind].has(domain)).join();
+    const group = groups.get(key);
+    if (group) group.devices.push(device);
+    else groups.set(key, new DeviceGroup(input, [device]));
+  }
+  return [...groups.values()];
+}
