@@ -1,0 +1,67 @@
+import { qualify } from '../../devices/driverSchema';
+import type { NameProblem } from '../../devices/names';
+import { Candidates } from '../../devices/selector/analysis';
+import { judgeWanted } from '../../devices/selector/wanted';
+import type { Field } from '../../kube/field';
+import type { KubeObject } from '../../manifest/objects';
+import { claimSpecOf } from '../../workspace/references';
+import { alternativesOf, settingOf } from '../../workspace/selectors';
+import type { Rule, WorkspaceContext } from '../rule';
+import { claimExample } from '../selectors/examples';
+
+/** The alternatives of a request that a constraint covers. */
+function covered(request: Field, constraint: Field): Field[] {
+  const names = constraint.get('requests');
+  const name = request.get('name').string;
+  const isListed = (wanted: string | undefined): boolean =>
+    names.items().some((item) => wanted && item.string === wanted);
+  if (!names.isUnknown && (names.items().length === 0 || isListed(name))) return alternativesOf(request);
+  return request.select('firstAvailable', '*').filter((one) => isListed(`${name}/${one.get('name').string}`));
+}
+
+function checkConstraint(object: KubeObject, constraint: Field, field: Field, context: WorkspaceContext): void {
+  if (!field.string?.includes('/') || context.hasError(field)) return;
+  const written = { kind: 'attributes', ...qualify(field.string, '') } as const;
+  const judge = (holder: Field): NameProblem | undefined =>
+    judgeWanted(new Candidates(settingOf(context.scope, object, holder)), written);
+  for (const request of claimSpecOf(object).select('devices', 'requests', '*')) {
+    const problems = covered(request, constraint).map(judge);
+    const [problem] = problems;
+    // One alternative that can have the attribute is enough.
+    if (!problem || problems.includes(undefined)) continue;
+    const { fault, message, meant } = problem;
+    const value = meant?.kind === 'attributes' ? `${meant.domain}/${meant.name}` : undefined;
+    const isFatal = fault !== 'deprecated';
+    const effect =
+      isFatal && !value
+        ? ` So no device of the request \`${request.get('name').string ?? ''}\` can meet this constraint.`
+        : '';
+    context.report(field, message + effect, {
+      severity: isFatal ? 'warning' : 'information',
+      fixes: value
+        ? [{ title: `Change to ${value}`, safety: 'unsafe', edits: [{ op: 'set', path: field.path, value }] }]
+        : [],
+    });
+    return;
+  }
+}
+
+export const constraintAttribute: Rule = {
+  name: 'constraint-attribute',
+  severity: 'warning',
+  kinds: ['ResourceClaim', 'ResourceClaimTemplate'],
+  standsAlone: true,
+  manual: {
+    summary: '`matchAttribute` or `distinctAttribute` names an attribute that the requested devices do not have.',
+    details: 'A device without the attribute is refused, so the claim is never allocated.',
+    example: claimExample(
+      'mig.nvidia.com',
+      '          count: 2\n    constraints:\n      - matchAttribute: gpu.nvidia.com/parentUuid\n',
+    ),
+  },
+  checkInWorkspace(object, context) {
+    for (const constraint of claimSpecOf(object).select('devices', 'constraints', '*'))
+      for (const key of ['matchAttribute', 'distinctAttribute'])
+        checkConstraint(object, constraint, constraint.get(key), context);
+  },
+};

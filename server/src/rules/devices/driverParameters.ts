@@ -1,0 +1,147 @@
+import type { DriverSchema, ParameterSchema, ParametersKind } from '../../devices/driverSchema';
+import { listed } from '../../devices/names';
+import { describeType, outsideValues } from '../../devices/values';
+import type { Field } from '../../kube/field';
+import { nearest } from '../../kube/nearest';
+import { quantityOf } from '../../kube/quantity';
+import { isMap } from '../../kube/value';
+import { driverCatalog } from '../../workspace/devices';
+import { claimSpecOf } from '../../workspace/references';
+import { SELECTOR_KINDS } from '../../workspace/selectors';
+import type { Fix, Rule, RuleContext } from '../rule';
+import { claimExample } from '../selectors/examples';
+
+const TYPE_FIELDS = ['apiVersion', 'kind'] as const;
+
+const HAS_TYPE: Readonly<Record<ParameterSchema['type'], (field: Field) => boolean>> = {
+  object: ({ value }) => isMap(value),
+  map: ({ value }) => isMap(value),
+  list: ({ value }) => Array.isArray(value),
+  string: (field) => field.string !== undefined,
+  int: (field) => field.integer !== undefined,
+  bool: (field) => field.boolean !== undefined,
+  quantity: ({ value }) => quantityOf(value) !== undefined,
+  any: () => true,
+};
+
+function changeTo(field: Field, value: string | undefined): Fix[] {
+  return value === undefined
+    ? []
+    : [{ title: `Change to ${value}`, safety: 'unsafe', edits: [{ op: 'set', path: field.path, value }] }];
+}
+
+function reportUnknown(
+  field: Field,
+  key: string,
+  owner: string,
+  fields: NonNullable<ParameterSchema['fields']>,
+  context: RuleContext,
+): void {
+  const unused = [...fields.keys()].filter((name) => !field.parent?.has(name));
+  const meant = nearest(key, unused);
+  const [holder] = [...fields].find(([, child]) => child.fields?.has(key)) ?? [];
+  const advice = meant
+    ? ` Did you mean \`${meant}\`?`
+    : holder
+      ? ` It belongs under \`${holder}\`.`
+      : fields.size > 0
+        ? ` It has ${listed([...fields.keys()])}.`
+        : '';
+  const fixes: Fix[] = meant
+    ? [{ title: `Change to ${meant}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key: meant }] }]
+    : [];
+  context.report(field, `${owner} has no field \`${key}\`.${advice}`, { on: 'key', fixes });
+}
+
+function checkValue(field: Field, name: string, schema: ParameterSchema, context: RuleContext): void {
+  if (!field.isSet) return;
+  const { type, values, items } = schema;
+  if (!HAS_TYPE[type](field))
+    return context.report(
+      field,
+      `The driver expects \`${name}\` to be ${describeType(type === 'object' ? 'map' : type)}.`,
+    );
+  const value = field.string ?? field.number ?? field.boolean;
+  if (values && value !== undefined && !values.includes(value)) {
+    const { message, meant } = outsideValues(name, value, values);
+    context.report(field, message, { fixes: changeTo(field, meant) });
+  }
+  if (items) for (const item of field.children()) checkValue(item, `${name}[${item.key}]`, items, context);
+  checkFields(field, `\`${name}\``, schema, [], context);
+}
+
+function checkFields(
+  field: Field,
+  owner: string,
+  { fields }: ParameterSchema,
+  skipped: readonly string[],
+  context: RuleContext,
+): void {
+  if (!fields) return;
+  for (const [key, child] of field.entries()) {
+    const schema = fields.get(key);
+    if (schema) checkValue(child, key, schema, context);
+    else if (!skipped.includes(key)) reportUnknown(child, key, owner, fields, context);
+  }
+}
+
+/** The form that the parameters' `kind` and `apiVersion` pick. One that picks none is reported. */
+function formOf(parameters: Field, driver: DriverSchema, context: RuleContext): ParametersKind | undefined {
+  let forms = driver.parameters;
+  for (const key of TYPE_FIELDS.toReversed()) {
+    const field = parameters.get(key);
+    if (field.isUnknown) return undefined;
+    const exact = forms.filter((form) => form[key] === field.value);
+    const matching = exact.length > 0 ? exact : forms.filter((form) => form[key] === undefined);
+    if (matching.length > 0) {
+      forms = matching;
+      continue;
+    }
+    const choices = [...new Set(forms.flatMap((form) => form[key] ?? []))];
+    const meant = nearest(field.string ?? '', choices);
+    const subject = field.isUnset
+      ? `needs its parameters to have ${key === 'kind' ? 'a' : 'an'} \`${key}\``
+      : `takes no parameters with this \`${key}\``;
+    if (field.isUnset || meant || !driver.open) {
+      const fixes = changeTo(field, meant ?? (choices.length === 1 ? choices[0] : undefined));
+      context.report(field, `\`${driver.name}\` ${subject}. Use ${listed(meant ? [meant] : choices, 'or')}.`, {
+        fixes,
+      });
+    }
+    return undefined;
+  }
+  return forms[0];
+}
+
+export const driverParameters: Rule = {
+  name: 'driver-parameters',
+  severity: 'warning',
+  kinds: SELECTOR_KINDS,
+  standsAlone: true,
+  manual: {
+    summary: 'Opaque parameters do not have the form that their driver takes.',
+    details: 'The API server and the scheduler pass them on unread, so the mistake shows only when the pod starts.',
+    example: claimExample(
+      'gpu.nvidia.com',
+      `    config:
+      - opaque:
+          driver: gpu.nvidia.com
+          parameters:
+            apiVersion: resource.nvidia.com/v1beta1
+            kind: GpuConfig
+            sharing:
+              strategy: Timeslicing
+`,
+    ),
+  },
+  checkInWorkspace(object, context) {
+    const holder = object.kind === 'DeviceClass' ? object.root.get('spec') : claimSpecOf(object).get('devices');
+    for (const opaque of holder.select('config', '*', 'opaque')) {
+      const parameters = opaque.get('parameters');
+      const driver = driverCatalog(context.scope).forDriver(opaque.get('driver').string ?? '');
+      if (!driver || driver.parameters.length === 0 || !isMap(parameters.value)) continue;
+      const form = formOf(parameters, driver, context);
+      if (form) checkFields(parameters, `\`${form.kind ?? driver.name}\``, form, TYPE_FIELDS, context);
+    }
+  },
+};

@@ -1,0 +1,99 @@
+import type { DriverCatalog } from '../../devices/catalog';
+import { ATTRIBUTE_TYPES, qualify, type NameKind, type NameSchema } from '../../devices/driverSchema';
+import { closedValues, describeType, outsideValues } from '../../devices/values';
+import { definitionsOf, judgeName, type KindAndName } from '../../devices/names';
+import type { Field } from '../../kube/field';
+import { parseSemver } from '../../kube/semver';
+import { driverCatalog } from '../../workspace/devices';
+import { importHeaderOf } from '../../workspace/devices/importFormat';
+import type { Fix, Rule, RuleContext } from '../rule';
+import { isHandWritten, sliceExample } from './slices';
+
+function checkName(field: Field, written: KindAndName, catalog: DriverCatalog, context: RuleContext): void {
+  const problem = judgeName(catalog, written, {});
+  if (!problem || problem.fault === 'removed' || problem.fault === 'deprecated') return;
+  const { message, meant } = problem;
+  // A bundled schema may be of another release than the slice, so only a near miss counts against it.
+  if (!meant && catalog.forDomain(written.domain)[0]?.origin !== 'user') return;
+  const isBare = !String(field.key).includes('/') && meant?.domain === written.domain;
+  const key = meant && (isBare ? meant.name : `${meant.domain}/${meant.name}`);
+  // With both names written, the second is no slip for the first.
+  if (key !== undefined && meant?.kind === written.kind && field.parent?.has(key)) return;
+  const fixes: Fix[] =
+    key !== undefined && meant?.kind === written.kind
+      ? [{ title: `Change to ${key}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key }] }]
+      : [];
+  context.report(field, message, { on: 'key', fixes });
+}
+
+function retype(field: Field, type: string): Fix[] {
+  const text = field.string ?? field.number?.toString() ?? '';
+  const asInt = /^-?\d{1,15}$/.test(text) ? Number(text) : undefined;
+  const value =
+    type === 'int' ? asInt : type === 'string' || (type === 'version' && parseSemver(text)) ? text : undefined;
+  if (value === undefined || text === '') return [];
+  const edits = [
+    { op: 'set', path: field.path, value },
+    { op: 'rename', path: field.path, key: type },
+  ] as const;
+  return [{ title: `Make it ${describeType(type)}`, safety: 'unsafe', edits }];
+}
+
+function checkValue(attribute: Field, name: string, definitions: readonly NameSchema[], context: RuleContext): void {
+  const type = ATTRIBUTE_TYPES.find((key) => attribute.get(key).isSet);
+  const types = [...new Set(definitions.flatMap((definition) => definition.types))];
+  if (type === undefined || types[0] === undefined) return;
+  const field = attribute.get(type);
+  if (!types.some((declared) => declared.replace(/s$/, '') === type.replace(/s$/, ''))) {
+    const message = `The driver publishes \`${name}\` as ${types.map(describeType).join(' or ')}, not ${describeType(type)}.`;
+    return context.report(field, message, { on: 'key', fixes: retype(field, types[0]) });
+  }
+  const values = closedValues(definitions);
+  for (const item of Array.isArray(field.value) ? field.items() : [field]) {
+    const value = item.string ?? item.number;
+    if (!values || value === undefined || values.includes(value)) continue;
+    const { message, meant } = outsideValues(name, value, values);
+    const edits = meant === undefined ? [] : [{ op: 'set', path: item.path, value: meant } as const];
+    context.report(item, message, {
+      fixes: meant === undefined ? [] : [{ title: `Change to ${meant}`, safety: 'unsafe', edits }],
+    });
+  }
+}
+
+export const sliceAttribute: Rule = {
+  name: 'slice-attribute',
+  severity: 'warning',
+  kinds: ['ResourceSlice'],
+  standsAlone: true,
+  manual: {
+    summary: "A hand-written ResourceSlice disagrees with its driver's schema.",
+    details:
+      'Fit previews on such a slice would not hold on the cluster. Slices that came from a cluster are never reported. Against a bundled schema, an unknown name is reported only if it is close to a known one.',
+    example: sliceExample(
+      'node-a',
+      'name: node-a, generation: 1',
+      '      attributes:\n        cudaComputeCapability: { string: 9.0.0 }\n',
+    ),
+  },
+  checkInWorkspace(object, context) {
+    const { scope } = context;
+    const driver = object.root.at('spec', 'driver').string;
+    if (driver === undefined || !isHandWritten(object)) return;
+    if (importHeaderOf(scope.fileAt(scope.file)?.text ?? '') !== undefined) return;
+    const catalog = driverCatalog(scope);
+    const known = new Map<string, NameSchema[]>();
+    const check = (kind: NameKind, key: string, field: Field): void => {
+      const written = { kind, ...qualify(key, driver) };
+      const definitions = known.get(`${kind} ${key}`) ?? definitionsOf(catalog, kind, written, [driver]);
+      known.set(`${kind} ${key}`, definitions);
+      if (context.hasError(field)) return;
+      if (definitions.length === 0) checkName(field, written, catalog, context);
+      else if (kind === 'attributes') checkValue(field, written.name, definitions, context);
+    };
+    for (const item of object.root.select('spec', 'devices', '*')) {
+      const device = item.has('basic') ? item.get('basic') : item;
+      for (const kind of ['attributes', 'capacity'] as const)
+        for (const [key, field] of device.get(kind).entries()) check(kind, key, field);
+    }
+  },
+};

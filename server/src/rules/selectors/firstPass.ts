@@ -1,0 +1,101 @@
+import type { Problem } from '../../cel/problem';
+import { SelectorReads } from '../../devices/selector/reads';
+import { diagnose } from '../../devices/selector/repairs';
+import type { Field } from '../../kube/field';
+import type { KubeObject } from '../../manifest/objects';
+import {
+  LIST_GATE,
+  SELECTOR_KINDS,
+  expressionsOf,
+  judgeSelector,
+  selectorHoldersOf,
+  type JudgedSelector,
+} from '../../workspace/selectors';
+import type { Rule, RuleContext } from '../rule';
+import { selectorExample } from './examples';
+import { fixesFor } from './fixes';
+
+/** A selector's text is judged alone, so also in a patch, a template or a version that is gone. */
+export const ON_SELECTORS = { kinds: SELECTOR_KINDS, unserved: true, standsAlone: true } as const;
+
+/** Later problems in one expression are mostly echoes of the first. */
+const MOST_PROBLEMS = 10;
+
+export function selectorsOf(object: KubeObject, { profile, schemas }: RuleContext): [Field, JudgedSelector][] {
+  return selectorHoldersOf(object)
+    .flatMap(expressionsOf)
+    .flatMap((field): [Field, JudgedSelector][] =>
+      field.string ? [[field, judgeSelector(field.string, profile, schemas)]] : [],
+    );
+}
+
+function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['check']> {
+  return (object, context) => {
+    for (const [field, { selector }] of selectorsOf(object, context)) {
+      const problems = selector.problems.filter(({ kind }) => kinds.includes(kind)).slice(0, MOST_PROBLEMS);
+      if (problems.length === 0) continue;
+      const reads = new SelectorReads(selector);
+      const byStart = new Map(problems.map((problem) => diagnose(reads, problem)).map((found) => [found.start, found]));
+      for (const { message, rewrite, ...inString } of byStart.values())
+        context.report(field, message, { inString, fixes: () => fixesFor(field, selector, rewrite ? [rewrite] : []) });
+    }
+  };
+}
+
+export const selectorSyntax: Rule = {
+  name: 'selector-syntax',
+  severity: 'error',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A device selector is not a CEL expression.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].architecture = "Hopper"'),
+  },
+  check: reportProblems(['syntax']),
+};
+
+export const selectorType: Rule = {
+  name: 'selector-type',
+  severity: 'error',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A device selector does not compile: it uses an unknown function or field, or operands of the wrong type.',
+    details: 'Quantities and versions have no `<` or `>=`, and the first key of `device.attributes` is a domain alone.',
+    example: selectorExample('device.capacity["gpu.nvidia.com"].memory >= quantity("40Gi")'),
+  },
+  check: reportProblems(['type']),
+};
+
+export const selectorLimit: Rule = {
+  name: 'selector-limit',
+  severity: 'error',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A device selector is too long, too deeply nested or too costly.',
+    details:
+      'The API server prices the worst case. A string that comes out of an optional has no known size, so searching it has no bound.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].?productName.orValue("").contains("H100")'),
+  },
+  check: reportProblems(['too-long', 'too-deep', 'too-costly']),
+};
+
+export const selectorNeedsGate: Rule = {
+  name: 'selector-needs-gate',
+  severity: 'information',
+  ...ON_SELECTORS,
+  manual: {
+    summary: `A device selector treats an attribute as a list, which needs the feature gate ${LIST_GATE}.`,
+    details:
+      'If the gate is listed as off, or under `stock: true`, the selector does not compile and that is an error.',
+    example: selectorExample('device.attributes["resource.kubernetes.io"].pcieRoot.includes("pci0000:00")', 'dra.cpu'),
+  },
+  check(object, context) {
+    for (const [field, { assumesLists }] of selectorsOf(object, context)) {
+      if (!assumesLists) continue;
+      const configEdits = [{ op: 'set', path: ['featureGates', LIST_GATE], value: true }] as const;
+      context.report(field, `List attributes need the feature gate \`${LIST_GATE}\`, which is off by default.`, {
+        inString: assumesLists,
+        fixes: [{ title: `Record that the cluster has ${LIST_GATE} on`, safety: 'on-request', edits: [], configEdits }],
+      });
+    }
+  },
+};

@@ -1,0 +1,131 @@
+import type { Selector } from '../../cel/selector';
+import { checkSelector } from '../../devices/selector/check';
+import { checkLiterals } from '../../devices/selector/checkValues';
+import type { SelectorFinding } from '../../devices/selector/finding';
+import { SelectorReads } from '../../devices/selector/reads';
+import type { Field } from '../../kube/field';
+import type { KubeObject } from '../../manifest/objects';
+import type { Scope } from '../../workspace/scope';
+import { expressionsOf, selectorHoldersOf, selectorIn, settingOf } from '../../workspace/selectors';
+import type { Rule, RuleContext } from '../rule';
+import { selectorExample } from './examples';
+import { ON_SELECTORS, selectorsOf } from './firstPass';
+import { fixesFor } from './fixes';
+
+type Located = readonly [field: Field, selector: Selector, finding: SelectorFinding];
+
+/** The rules below share one pass over each selector. */
+function findingsIn(object: KubeObject, scope: Scope): Located[] {
+  return scope.memoFor(object, 'selector findings', () =>
+    selectorHoldersOf(object).flatMap((holder) =>
+      expressionsOf(holder).flatMap((field, index) => {
+        if (!field.string) return [];
+        const selector = selectorIn(scope, field.string);
+        const findings = checkSelector(selector, settingOf(scope, object, holder, index));
+        return findings.map((finding): Located => [field, selector, finding]);
+      }),
+    ),
+  );
+}
+
+function report(context: RuleContext, [field, selector, { kind, span, message, rewrites }]: Located): void {
+  const deprecated = kind === 'deprecated' || kind === 'removed';
+  context.report(field, message, { inString: span, deprecated, fixes: () => fixesFor(field, selector, rewrites) });
+}
+
+function reportFindings(kind: SelectorFinding['kind']): NonNullable<Rule['checkInWorkspace']> {
+  return (object, context) => {
+    for (const located of findingsIn(object, context.scope)) if (located[2].kind === kind) report(context, located);
+  };
+}
+
+export const selectorLiteral: Rule = {
+  name: 'selector-literal',
+  severity: 'warning',
+  ...ON_SELECTORS,
+  manual: {
+    summary: '`quantity()` or `semver()` is given a string that it cannot read.',
+    details: 'The API server accepts the selector. It fails when a pod is scheduled, and that aborts the allocation.',
+    example: selectorExample('device.capacity["gpu.nvidia.com"].memory.isGreaterThan(quantity("40GB"))'),
+  },
+  check(object, context) {
+    for (const [field, { selector }] of selectorsOf(object, context)) {
+      if (selector.problems.length > 0) continue;
+      for (const finding of checkLiterals(new SelectorReads(selector))) report(context, [field, selector, finding]);
+    }
+  },
+};
+
+export const unknownAttribute: Rule = {
+  name: 'unknown-attribute',
+  severity: 'warning',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A selector reads an attribute, a capacity or a domain that the devices do not have.',
+    details:
+      'A name that your inventory publishes is always known. For a driver with no schema and no slices in view, nothing is reported.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].prodcutName == "NVIDIA L4"'),
+  },
+  checkInWorkspace: reportFindings('unknown'),
+};
+
+export const removedAttribute: Rule = {
+  name: 'removed-attribute',
+  severity: 'warning',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A selector reads a name that its driver no longer publishes.',
+    details: 'A guarded read is not reported, and nor is a name that your inventory still publishes.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].pcieBusID == "0000:11:00.0"'),
+  },
+  checkInWorkspace: reportFindings('removed'),
+};
+
+export const deprecatedAttribute: Rule = {
+  name: 'deprecated-attribute',
+  severity: 'information',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A selector reads a name that its driver has deprecated.',
+    example: selectorExample('device.attributes["gpu.intel.com"].pciAddress == "0000:11:00.0"', 'gpu.intel.com'),
+  },
+  checkInWorkspace: reportFindings('deprecated'),
+};
+
+export const attributeType: Rule = {
+  name: 'attribute-type',
+  severity: 'warning',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A selector uses an attribute as a value of another type.',
+    details: 'The API server lets an attribute pass for any type. At allocation the comparison fails or is never true.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].cudaComputeCapability >= "9.0.0"'),
+  },
+  checkInWorkspace: reportFindings('type'),
+};
+
+export const attributeValue: Rule = {
+  name: 'attribute-value',
+  severity: 'warning',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A selector compares an attribute, or `device.driver`, with a value that it never has.',
+    details:
+      'Only closed sets are checked. Product names and architectures grow with the hardware, so any value passes.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].addressingMode == "hmm"'),
+  },
+  checkInWorkspace: reportFindings('value'),
+};
+
+export const unguardedAttribute: Rule = {
+  name: 'unguarded-attribute',
+  severity: 'warning',
+  ...ON_SELECTORS,
+  manual: {
+    summary: 'A selector reads a name that some of the devices it runs on do not have.',
+    details:
+      'Such a device is not skipped: the error aborts the whole allocation. [Selectors](selectors.md) lists what counts as a guard.',
+    example: selectorExample('device.attributes["gpu.nvidia.com"].profile == "1g.10gb"'),
+  },
+  checkInWorkspace: reportFindings('unguarded'),
+};

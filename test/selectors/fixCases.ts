@@ -1,0 +1,130 @@
+const GPU = 'gpu.nvidia.com';
+const NVIDIA = 'device.driver == "gpu.nvidia.com"';
+
+/** The class (none for a DeviceClass's own selector), the selector, the underlined text, and the first fix's result. */
+export const FIX_CASES = [
+  // A domain and a name in one key
+  [GPU, 'device.attributes["gpu.nvidia.com/brand"] == "Nvidia"', '"gpu.nvidia.com/brand"', 'G.brand == "Nvidia"'],
+  [
+    GPU,
+    'device.attributes["gpu.nvidia.com/brand"].string == "Nvidia"',
+    '"gpu.nvidia.com/brand"',
+    'G.brand == "Nvidia"',
+  ],
+  [
+    GPU,
+    'device.attributes["gpu.nvidia.com/brand"].startsWith("N")',
+    '"gpu.nvidia.com/brand"',
+    'G.brand.startsWith("N")',
+  ],
+  [GPU, '"gpu.nvidia.com/brand" in device.attributes', '"gpu.nvidia.com/brand"', '"brand" in G'],
+  [GPU, 'G["gpu.nvidia.com/brand"] == "Nvidia"', '"gpu.nvidia.com/brand"', 'G["brand"] == "Nvidia"'],
+  ['other', 'device.attributes["cards.example.org/in"] == 1', '"cards.example.org/in"', 'X["in"] == 1'],
+  ['other', 'device.attributes["cards.example.org/ok"]', '"cards.example.org/ok"', 'X.ok'],
+  [
+    'other',
+    'device.capacity["cards.example.org/cores"] >= 32',
+    '"cards.example.org/cores"',
+    'XC.cores.compareTo(quantity("32")) >= 0',
+  ],
+  [
+    GPU,
+    'device.capacity["gpu.nvidia.com/memory"].isLessThan(quantity("1Ti"))',
+    '"gpu.nvidia.com/memory"',
+    'GC.memory.isLessThan(quantity("1Ti"))',
+  ],
+  [GPU, `${NVIDIA} && device.attributes.brand == "Nvidia"`, 'brand', `${NVIDIA} && G.brand == "Nvidia"`],
+  // Quantities
+  [GPU, 'GC.memory >= 40', '>=', 'GC.memory.compareTo(quantity("40")) >= 0'],
+  [GPU, 'GC.memory > "40Gi"', '>', 'GC.memory.compareTo(quantity("40Gi")) > 0'],
+  [GPU, 'GC.memory >= 40Gi', '40Gi', 'GC.memory.compareTo(quantity("40Gi")) >= 0'],
+  [GPU, 'GC.memory < quantity("1Ti") && true', '<', 'GC.memory.compareTo(quantity("1Ti")) < 0 && true'],
+  [GPU, '"40GiB" <= (GC.memory)', '<=', 'quantity("40Gi").compareTo((GC.memory)) <= 0'],
+  [GPU, 'GC.memory == "40Gi"', '==', 'GC.memory == quantity("40Gi")'],
+  [GPU, 'GC.memory != "40Gi"', '!=', 'GC.memory.compareTo(quantity("40Gi")) != 0'],
+  [GPU, 'GC.memory != quantity("40Gi")', '!=', 'GC.memory.compareTo(quantity("40Gi")) != 0'],
+  [GPU, 'GC.memory.isGreaterThan("40Gi")', '"40Gi"', 'GC.memory.isGreaterThan(quantity("40Gi"))'],
+  [GPU, 'GC.memory.value >= "40Gi"', 'value', 'GC.memory.compareTo(quantity("40Gi")) >= 0'],
+  [GPU, 'GC.memory.isGreaterThan(quantity("40GB"))', '"40GB"', 'GC.memory.isGreaterThan(quantity("40G"))'],
+  [GPU, 'GC.memory.isGreaterThan(quantity("40 gi"))', '"40 gi"', 'GC.memory.isGreaterThan(quantity("40Gi"))'],
+  // Versions
+  [GPU, 'G.cudaComputeCapability == "9.0.0"', '"9.0.0"', 'G.cudaComputeCapability == semver("9.0.0")'],
+  [GPU, '"8.0" != G.cudaComputeCapability', '"8.0"', 'semver("8.0.0") != G.cudaComputeCapability'],
+  [GPU, 'G.cudaComputeCapability >= 8.9', '>=', 'G.cudaComputeCapability.compareTo(semver("8.9.0")) >= 0'],
+  [GPU, 'G.driverVersion > "550.54.15"', '>', 'G.driverVersion.compareTo(semver("550.54.15")) > 0'],
+  [GPU, 'G.driverVersion >= semver("550.0.0")', '>=', 'G.driverVersion.compareTo(semver("550.0.0")) >= 0'],
+  [GPU, 'G.driverVersion.isGreaterThan("550.0.0")', '"550.0.0"', 'G.driverVersion.isGreaterThan(semver("550.0.0"))'],
+  [
+    GPU,
+    'G.driverVersion.isGreaterThan(semver("550.054"))',
+    '"550.054"',
+    'G.driverVersion.isGreaterThan(semver("550.54.0"))',
+  ],
+  [
+    GPU,
+    'G.cudaComputeCapability in ["8.0.0", "9.0.0"]',
+    '["8.0.0", "9.0.0"]',
+    'G.cudaComputeCapability in [semver("8.0.0"), semver("9.0.0")]',
+  ],
+  // Other types
+  [
+    'gpu.example.com',
+    'device.attributes["gpu.example.com"].index == "0"',
+    '"0"',
+    'device.attributes["gpu.example.com"].index == 0',
+  ],
+  ['other', 'N.rdma == "true"', '"true"', 'N.rdma == true'],
+  [GPU, 'G.brand.string == "Nvidia"', 'string', 'G.brand == "Nvidia"'],
+  // The nearest name or value
+  [GPU, 'device.attributes["nvidia.com/gpu"].brand != ""', '"nvidia.com/gpu"', 'G.brand != ""'],
+  [
+    GPU,
+    'G.prodcutName == "a" || G["prodcutName"] != "b"',
+    'prodcutName',
+    'G.productName == "a" || G["productName"] != "b"',
+  ],
+  [GPU, 'G.memory >= "40Gi"', 'memory', 'GC.memory.compareTo(quantity("40Gi")) >= 0'],
+  [GPU, 'has(GC.brand)', 'brand', 'has(G.brand)'],
+  [GPU, 'G.pcieRoot != ""', 'pcieRoot', 'S.pcieRoot != ""'],
+  [GPU, 'G.pcieBusID != ""', 'pcieBusID', 'S.pciBusID != ""'],
+  [
+    GPU,
+    'cel.bind(g, G, g.brand != "" && g.pcieRoot != "")',
+    'pcieRoot',
+    'cel.bind(g, G, g.brand != "" && S.pcieRoot != "")',
+  ],
+  [
+    'mig.nvidia.com',
+    'device.attributes["mig.nvidia.com"].profile == "1g.5gb"',
+    '"mig.nvidia.com"',
+    'G.profile == "1g.5gb"',
+  ],
+  [
+    GPU,
+    'device.attributes["nvidia.com"].brand != "" && has(device.attributes["nvidia.com"].uuid)',
+    '"nvidia.com"',
+    'G.brand != "" && has(G.uuid)',
+  ],
+  [GPU, 'G.addressingMode in ["ATS", "hmm"]', '"hmm"', 'G.addressingMode in ["ATS", "HMM"]'],
+  [undefined, 'device.driver == "gpu.nvida.com"', '"gpu.nvida.com"', NVIDIA],
+  [GPU, 'device.attribute["gpu.nvidia.com"].brand != ""', 'attribute', 'G.brand != ""'],
+  [GPU, 'G.brand = "Nvidia"', '=', 'G.brand == "Nvidia"'],
+  // Guards
+  [undefined, `${NVIDIA} && G.profile == "1g.5gb"`, 'profile', `${NVIDIA} && has(G.profile) && G.profile == "1g.5gb"`],
+  [
+    GPU,
+    'G.brand == "Tesla" || G.profile == "a"',
+    'profile',
+    'G.brand == "Tesla" || (has(G.profile) && G.profile == "a")',
+  ],
+  [GPU, '!(G["profile"] == "a")', '"profile"', 'has(G.profile) && !(G["profile"] == "a")'],
+  [GPU, 'G.profile == "a" ? true : false', 'profile', 'has(G.profile) && (G.profile == "a" ? true : false)'],
+  [
+    GPU,
+    'cel.bind(g, G, g.profile.contains("1g"))',
+    'profile',
+    'cel.bind(g, G, has(g.profile) && g.profile.contains("1g"))',
+  ],
+  [GPU, 'cel.bind(p, G.profile, p == "a")', 'profile', 'has(G.profile) && cel.bind(p, G.profile, p == "a")'],
+  [GPU, '["a"].exists(p, p == G.profile)', 'profile', 'has(G.profile) && ["a"].exists(p, p == G.profile)'],
+];
