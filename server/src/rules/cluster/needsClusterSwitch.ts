@@ -1,0 +1,47 @@
+import { gateState, versionState } from '../../kube/profile';
+import type { Rule } from '../rule';
+import { GATED_KINDS, IDLE_KINDS } from './gatedFields';
+import { serverView } from './serverView';
+import { describeSwitches, recordSwitches, withPrerequisites } from './switches';
+
+export const needsClusterSwitch: Rule = {
+  name: 'needs-cluster-switch',
+  severity: 'information',
+  standsAlone: true,
+  manual: {
+    summary: 'An object uses a field or API version that is off by default, and the profile does not list it.',
+    details:
+      'The object is checked as if the switches were on. Record them in `.kubefit.yaml` once you know that your ' +
+      'cluster has them, or set `stock: true` to see what a cluster without them does.',
+    example: `apiVersion: scheduling.k8s.io/v1alpha2
+kind: PodGroup
+metadata:
+  name: workers
+spec:
+  schedulingPolicy:
+    gang:
+      minCount: 4
+`,
+  },
+  check(object, context) {
+    const { profile, schemas } = context;
+    const info = schemas.info(object.apiVersion, object.kind);
+    const uses = serverView(object, context).gated.filter(({ state }) => state === 'unlisted');
+    // A version with a successor is better migrated than switched on.
+    const versions = info && !info.replacement && versionState(profile, info) === 'unlisted' ? [info.apiVersion] : [];
+    const kindGate = GATED_KINDS[object.kind] ?? IDLE_KINDS[object.kind];
+    const kindGates = kindGate && gateState(profile, schemas.gates, kindGate) === 'unlisted' ? [kindGate] : [];
+    const [first] = uses;
+    const whole = versions.length + kindGates.length > 0;
+    if (!whole && !first) return;
+
+    const switches = withPrerequisites({ gates: [...kindGates, ...uses.map(({ gate }) => gate)], versions }, context);
+    const alone = !whole && uses.every(({ field }) => field.key === first?.field.key);
+    const written = first?.otherwise === 'refused' ? `${first.field.key}: ${first.field.string}` : first?.field.key;
+    const user = alone ? `\`${written}\`` : `This ${object.kind}`;
+    const message = `${user} needs what a stock 1.36 cluster has off: ${describeSwitches(switches)}.`;
+    const fixes = [recordSwitches(switches)];
+    if (whole || !first) context.report(object.root.get('apiVersion'), message, { fixes });
+    else context.report(first.field, message, { on: 'key', fixes });
+  },
+};

@@ -1,0 +1,87 @@
+import type { Field } from '../../kube/field';
+import { isMap } from '../../kube/value';
+import type { Edit } from '../../manifest/edit/edit';
+import type { Fix, Rule, RuleContext } from '../rule';
+import { setTo } from '../validation/fixes';
+import { serverView } from './serverView';
+import { WORKLOAD_VERSION } from './switches';
+
+/** What 1.36 has in place of a kind's newer version: an older one, or nothing. */
+const NEWER_KINDS = new Map<string, string | undefined>([
+  ['scheduling.k8s.io/v1beta1 Workload', WORKLOAD_VERSION],
+  ['scheduling.k8s.io/v1beta1 PodGroup', WORKLOAD_VERSION],
+  ['scheduling.k8s.io/v1alpha3 Workload', WORKLOAD_VERSION],
+  ['scheduling.k8s.io/v1alpha3 PodGroup', WORKLOAD_VERSION],
+  ['scheduling.k8s.io/v1alpha3 CompositePodGroup', undefined],
+  ['resource.k8s.io/v1 DeviceTaintRule', 'resource.k8s.io/v1beta2'],
+]);
+
+const NO_EQUIVALENT = '1.36 has no equivalent.';
+const NODE_RESOURCES = '1.36 has `nodeAllocatableResourceMappings`, with another shape.';
+
+/** Advice, by type and field. */
+const NEWER_FIELDS = new Map([
+  ['batch.JobSpec scheduling', 'In 1.36, create a PodGroup and name it in `schedulingGroup` of the pod template.'],
+  ['resource.Device nodeAllocatableResources', NODE_RESOURCES],
+  ['resource.BasicDevice nodeAllocatableResources', NODE_RESOURCES],
+  ['scheduling.WorkloadSpec compositePodGroupTemplates', NO_EQUIVALENT],
+  ['scheduling.PodGroupSpec preemptionPolicy', NO_EQUIVALENT],
+  ['scheduling.PodGroupTemplate preemptionPolicy', NO_EQUIVALENT],
+  ['scheduling.PodGroupSpec workloadRef', 'In 1.36 it is `podGroupTemplateRef.workload`, with `podGroupTemplateName`.'],
+]);
+
+function templateReferenceFixes(reference: Field): Fix[] {
+  const target = reference.parent?.get('podGroupTemplateRef');
+  if (reference.key !== 'workloadRef' || !target?.isUnset || !reference.has('templateName')) return [];
+  const edits: Edit[] = [
+    { op: 'rename', path: reference.get('templateName').path, key: 'podGroupTemplateName' },
+    { op: 'move', path: reference.path, to: target.get('workload').path },
+  ];
+  return [{ title: 'Rewrite as `podGroupTemplateRef`', safety: 'safe', edits }];
+}
+
+function checkDisruptionMode(mode: Field, context: RuleContext): void {
+  const older = !isMap(mode.value) ? undefined : mode.has('all') ? 'PodGroup' : mode.has('single') ? 'Pod' : undefined;
+  if (!older) return;
+  const message = `This form of \`disruptionMode\` is from Kubernetes 1.37. In 1.36, write \`${older}\`.`;
+  context.report(mode, message, { covers: [mode], fixes: [setTo(mode, older, 'safe')] });
+}
+
+export const newerRelease: Rule = {
+  name: 'newer-release',
+  severity: 'error',
+  unserved: true,
+  standsAlone: true,
+  manual: {
+    summary: 'An API version or field belongs to Kubernetes 1.37, and 1.36 refuses it.',
+    details: 'The list comes from pre-release sources of 1.37. Its other new fields are reported as unknown.',
+    example: `apiVersion: scheduling.k8s.io/v1beta1
+kind: PodGroup
+metadata:
+  name: workers
+spec:
+  schedulingPolicy:
+    gang:
+      minCount: 4
+`,
+  },
+  check(object, context) {
+    const { root, apiVersion, kind, group } = object;
+    const version = root.get('apiVersion');
+    if (NEWER_KINDS.has(`${apiVersion} ${kind}`)) {
+      if (context.hasError(version)) return;
+      const older = NEWER_KINDS.get(`${apiVersion} ${kind}`);
+      const advice = older ? `1.36 has it as \`${older}\`, which is off by default.` : NO_EQUIVALENT;
+      const fixes = older ? [setTo(version, older, 'unsafe')] : [];
+      return context.report(version, `This version of ${kind} is from Kubernetes 1.37. ${advice}`, { covers: [root], fixes });
+    }
+    for (const { field, type } of serverView(object, context).strangers) {
+      const advice = NEWER_FIELDS.get(`${type} ${field.key}`);
+      const options = { on: 'key', covers: [field], fixes: templateReferenceFixes(field) } as const;
+      if (advice) context.report(field, `\`${field.key}\` is from Kubernetes 1.37. ${advice}`, options);
+    }
+    if (group !== 'scheduling.k8s.io') return;
+    for (const owner of [root.get('spec'), ...root.select('spec', 'podGroupTemplates', '*')])
+      checkDisruptionMode(owner.get('disruptionMode'), context);
+  },
+};

@@ -1,0 +1,68 @@
+import type { Field } from '../../../kube/field';
+import { NANOS_PER_UNIT, quantityOf } from '../../../kube/quantity';
+import { isGiven, type Checker, type TypeChecks } from '../checker';
+import { write } from '../fixes';
+import { subject } from '../wording';
+
+const nanosOf = (field: Field): bigint | undefined => quantityOf(field.value)?.nanos;
+
+/** The server works out steps in whole units, rounded away from zero. */
+function unitsOf(field: Field): bigint | undefined {
+  const nanos = nanosOf(field);
+  return nanos && (nanos + (nanos > 0n ? NANOS_PER_UNIT - 1n : 1n - NANOS_PER_UNIT)) / NANOS_PER_UNIT;
+}
+
+function checkNotAbove(field: Field, limit: bigint | undefined, name: string, c: Checker): void {
+  const nanos = nanosOf(field);
+  if (nanos !== undefined && limit !== undefined && nanos > limit) c.conflict(field, `${subject(field)} is more than ${name}.`);
+}
+
+function checkValues(values: Field, byDefault: Field, total: bigint | undefined, c: Checker): void {
+  const items = values.items();
+  const amounts = items.map((item) => (item.value === null ? 0n : nanosOf(item)));
+  c.atMost(values, 10);
+  c.unique(items, (item) => (unitsOf(item) === undefined ? undefined : `The whole amount ${unitsOf(item)}`));
+  for (const [i, item] of items.entries()) {
+    checkNotAbove(item, total, "the capacity's `value`", c);
+    const [amount, previous] = [amounts[i], amounts[i - 1]];
+    if (amount !== undefined && previous !== undefined && amount < previous) c.conflict(item, '`validValues` must be in rising order.');
+  }
+  if (byDefault.isSet && !amounts.includes(undefined) && !amounts.includes(nanosOf(byDefault)))
+    c.conflict(byDefault, '`default` must be one of `validValues`.');
+}
+
+function checkRange(range: Field, byDefault: Field, total: bigint | undefined, c: Checker): void {
+  const [min, max, step] = [range.get('min'), range.get('max'), range.get('step')];
+  if (!c.required(min)) return;
+  checkNotAbove(min, total, "the capacity's `value`", c);
+  checkNotAbove(max, total, "the capacity's `value`", c);
+  checkNotAbove(min, nanosOf(max), '`max`', c);
+  checkNotAbove(min, nanosOf(byDefault), '`default`', c);
+  checkNotAbove(byDefault, nanosOf(max), '`max`', c);
+
+  const [first, stride] = [unitsOf(min), unitsOf(step)];
+  if (first === undefined || stride === undefined) return;
+  if (stride === 0n) return c.invalid(step, '`step` cannot be 0. Leave it out to allow every amount in the range.');
+  if (total !== undefined && (nanosOf(min) ?? 0n) + (nanosOf(step) ?? 0n) > total)
+    c.conflict(step, "`min` plus one `step` is more than the capacity's `value`.");
+  for (const field of [byDefault, max]) {
+    if (((unitsOf(field) ?? first) - first) % stride !== 0n) c.conflict(field, `${subject(field)} must be \`min\` plus a whole number of steps.`);
+  }
+}
+
+export const capacityChecks: TypeChecks = {
+  'resource.DeviceCapacity'(capacity, c) {
+    const policy = capacity.get('requestPolicy');
+    if (!policy.isSet) return;
+    const [byDefault, values, range] = [policy.get('default'), policy.get('validValues'), policy.get('validRange')];
+    const total = capacity.get('value').isUnset ? 0n : nanosOf(capacity.get('value'));
+    c.atMostOne(policy, ['validValues', 'validRange'], isGiven);
+    if (byDefault.isUnset && (isGiven(values) || range.isSet)) {
+      const least = isGiven(values) ? values.get(0) : range.get('min');
+      const fixes = least.isSet && least.value ? [write('Default to the smallest amount', byDefault, least.value)] : [];
+      c.missing(byDefault, 'A policy that restricts amounts needs a `default`.', ...fixes);
+    }
+    if (isGiven(values)) checkValues(values, byDefault, total, c);
+    else if (range.isSet) checkRange(range, byDefault, total, c);
+  },
+};

@@ -1,0 +1,105 @@
+import type { Field } from '../../kube/field';
+import { byteLength, dataKey, dnsSubdomain, must, pathSegment } from '../../kube/names';
+import { isBlank, isGiven, textOr, type Check, type Checker, type TypeChecks } from './checker';
+import { checkAmount } from './controllers/rollouts';
+import { checkLabelSelector } from './labels';
+import { code, listed } from './wording';
+
+const DATA_LIMIT = 1024 * 1024;
+const RBAC_GROUP = 'rbac.authorization.k8s.io';
+const POD_SECURITY = 'pod-security.kubernetes.io/';
+const POD_SECURITY_LABELS = ['enforce', 'audit', 'warn'].flatMap((mode) => [mode, `${mode}-version`]);
+
+/** A Secret of one of these types needs a key from each list. */
+const SECRET_KEYS = new Map([
+  ['kubernetes.io/tls', [['tls.crt'], ['tls.key']]],
+  ['kubernetes.io/dockerconfigjson', [['.dockerconfigjson']]],
+  ['kubernetes.io/dockercfg', [['.dockercfg']]],
+  ['kubernetes.io/basic-auth', [['username', 'password']]],
+  ['kubernetes.io/ssh-auth', [['ssh-privatekey']]],
+]);
+
+function checkData(plain: Field, encoded: Field, c: Checker): void {
+  c.keys(plain, dataKey);
+  c.keys(encoded, dataKey);
+  const sizes = [
+    ...plain.children().map(({ string = '' }) => byteLength(string)),
+    ...encoded.entries().map(([key, { string = '' }]) => (plain.has(key) ? 0 : Math.floor(string.replace(/[\s=]/g, '').length * 0.75))),
+  ];
+  const size = sizes.reduce((sum, part) => sum + part, 0);
+  if (size > DATA_LIMIT) c.add('limit-exceeded', plain.isSet ? plain : encoded, `The data takes ${size} bytes, and the limit is 1 MiB.`);
+}
+
+const checkRole: Check = (role, c) => {
+  for (const rule of role.get('rules').items()) {
+    const urls = rule.get('nonResourceURLs');
+    c.required(rule.get('verbs'));
+    if (isBlank(urls)) c.requiredFields(rule, 'apiGroups', 'resources');
+    else if (c.object.kind === 'Role') c.forbid(urls, 'in a Role. It needs a ClusterRole');
+    else if (['apiGroups', 'resources', 'resourceNames'].some((key) => isGiven(rule.get(key))))
+      c.forbid(urls, 'in a rule about resources. It needs a rule of its own');
+  }
+};
+
+const checkBinding: Check = (binding, c) => {
+  const [role, namespaced] = [binding.get('roleRef'), c.object.kind === 'RoleBinding'];
+  if (c.required(role)) {
+    if (isGiven(role.get('apiGroup'))) c.oneOf(role.get('apiGroup'), [RBAC_GROUP]);
+    c.requiredOneOf(role.get('kind'), namespaced ? ['Role', 'ClusterRole'] : ['ClusterRole']);
+    c.required(role.get('name'), pathSegment);
+  }
+  for (const member of binding.get('subjects').items()) {
+    const [kind, group] = [member.get('kind'), member.get('apiGroup')];
+    c.requiredOneOf(kind, ['ServiceAccount', 'User', 'Group']);
+    c.required(member.get('name'), kind.value === 'ServiceAccount' ? dnsSubdomain : undefined);
+    if (kind.value === 'ServiceAccount') {
+      c.forbid(group, 'for a ServiceAccount');
+      if (!namespaced) c.required(member.get('namespace'));
+    } else if (isGiven(kind) && isGiven(group)) c.oneOf(group, [RBAC_GROUP]);
+  }
+};
+
+/** Kinds that nearly every application has beside its pods. */
+export const everydayKindChecks: TypeChecks = {
+  'core.ConfigMap'(map, c) {
+    checkData(map.get('data'), map.get('binaryData'), c);
+    for (const [key, field] of map.get('binaryData').entries())
+      if (map.get('data').has(key)) c.add('duplicate-entry', field, `${code(key)} is in \`data\` too.`, { on: 'key' });
+  },
+  'core.Secret'(secret, c) {
+    const [type, maps] = [secret.get('type'), [secret.get('stringData'), secret.get('data')] as const];
+    checkData(...maps, c);
+    for (const keys of SECRET_KEYS.get(type.string ?? '') ?? []) {
+      if (maps.every((map) => keys.every((key) => map.get(key).value === undefined)))
+        c.missing(type, `A Secret of this type needs ${listed(keys)} in \`data\` or \`stringData\`.`);
+    }
+    if (type.value === 'kubernetes.io/service-account-token' && isBlank(secret.at('metadata', 'annotations', 'kubernetes.io/service-account.name')))
+      c.missing(type, 'A Secret of this type needs the annotation `kubernetes.io/service-account.name`.');
+  },
+  'core.Namespace'(namespace, c) {
+    for (const [key, label] of namespace.at('metadata', 'labels').entries()) {
+      if (!key.startsWith(POD_SECURITY)) continue;
+      if (!POD_SECURITY_LABELS.includes(key.slice(POD_SECURITY.length)))
+        c.add('invalid-name', label, `Pod Security has no such label. After the "/", use ${listed(POD_SECURITY_LABELS)}.`, { on: 'key' });
+      else if (key.endsWith('-version')) c.text(label, must(/^(latest|v1\.(0|[1-9]\d*))$/, 'must be "latest" or a version such as "v1.36"'));
+      else c.oneOf(label, ['privileged', 'baseline', 'restricted']);
+    }
+  },
+  'rbac.Role': checkRole,
+  'rbac.ClusterRole': checkRole,
+  'rbac.RoleBinding': checkBinding,
+  'rbac.ClusterRoleBinding': checkBinding,
+  'scheduling.PriorityClass'(priority, c) {
+    const name = textOr(priority.at('metadata', 'name'), '');
+    if (name === undefined || /^system-(node|cluster)-critical$/.test(name)) return;
+    if (name.startsWith('system-')) c.add('invalid-name', priority.at('metadata', 'name'), 'Names that start with `system-` are reserved.');
+    c.range(priority.get('value'), -Infinity, 1e9);
+  },
+  'policy.PodDisruptionBudget'(budget, c) {
+    const spec = budget.get('spec');
+    c.atMostOne(spec, ['minAvailable', 'maxUnavailable']);
+    checkAmount(spec.get('minAvailable'), 100, c);
+    checkAmount(spec.get('maxUnavailable'), 100, c);
+    checkLabelSelector(spec.get('selector'), c);
+  },
+};

@@ -1,0 +1,62 @@
+import type { Field } from '../../../kube/field';
+import { allOf, must, type Syntax } from '../../../kube/names';
+import { isBlank, namesIn, type Checker } from '../checker';
+import { remove } from '../fixes';
+import { pathInside } from '../paths';
+import { code } from '../wording';
+import { runningContainers } from './containers';
+
+const APP_ARMOR = 'container.apparmor.security.beta.kubernetes.io/';
+const CONTAINER_SECCOMP = 'container.seccomp.security.alpha.kubernetes.io/';
+const POD_SECCOMP = 'seccomp.security.alpha.kubernetes.io/pod';
+const PROFILES = 'must be "runtime/default", "unconfined" or "localhost/NAME"';
+
+const appArmorProfile = must(/^(|runtime\/default|unconfined|localhost\/.*)$/s, PROFILES);
+const seccompProfile = allOf(must(/^((runtime|docker)\/default|unconfined|localhost\/.*)$/s, PROFILES), (text) =>
+  text.startsWith('localhost/') ? pathInside(text.slice('localhost/'.length)) : undefined,
+);
+const deletionCost: Syntax = (text) =>
+  /^(0|-\d+|[1-9]\d*)$/.test(text) && Number(text) === (Number(text) | 0) ? undefined : 'must be a 32-bit whole number';
+
+/** How an annotation spells a profile field. */
+function asAnnotation(profile: Field): string | undefined {
+  const [type, name] = [profile.get('type').value, profile.get('localhostProfile').string];
+  if (type === 'Localhost') return name ? `localhost/${name}` : undefined;
+  return type === 'Unconfined' ? 'unconfined' : type === 'RuntimeDefault' ? 'runtime/default' : undefined;
+}
+
+function checkAgrees(annotation: Field, profile: Field, c: Checker): void {
+  const [written, wanted] = [annotation.string?.replace(/^docker\//, 'runtime/'), asAnnotation(profile)];
+  if (written === undefined || wanted === undefined || written === wanted) return;
+  const message = `This annotation contradicts ${code(profile.key ?? '')}, which means ${code(wanted)}. Remove the annotation.`;
+  c.conflict(annotation, message, remove(annotation));
+}
+
+/** The annotations of a pod or pod template that the server reads. */
+export function checkPodAnnotations(pod: Field, c: Checker): void {
+  const spec = pod.get('spec');
+  const profileOf = (name: string, key: string): Field | undefined =>
+    runningContainers(spec).find((container) => container.get('name').value === name)?.at('securityContext', key);
+
+  for (const [key, annotation] of pod.at('metadata', 'annotations').entries()) {
+    const container = key.slice(key.indexOf('/') + 1);
+    if (key === 'controller.kubernetes.io/pod-deletion-cost' && c.isOn('PodDeletionCost')) {
+      c.text(annotation, deletionCost);
+    } else if (key === 'kubernetes.io/config.mirror' && isBlank(spec.get('nodeName'))) {
+      c.conflict(annotation, 'This annotation marks a mirror pod, which needs `nodeName`.', remove(annotation));
+    } else if (key === POD_SECCOMP || key.startsWith(CONTAINER_SECCOMP)) {
+      c.text(annotation, seccompProfile);
+      const profile = key === POD_SECCOMP ? spec.at('securityContext', 'seccompProfile') : profileOf(container, 'seccompProfile');
+      if (profile) checkAgrees(annotation, profile, c);
+    } else if (key.startsWith(APP_ARMOR)) {
+      c.text(annotation, appArmorProfile);
+      const profile = profileOf(container, 'appArmorProfile');
+      const names = [...namesIn(spec.get('initContainers')), ...namesIn(spec.get('containers'))];
+      // A Pod's annotation is copied into the container's empty field; a template's is not.
+      const inherits = profile?.isUnset && c.object.kind !== 'Pod';
+      if (profile) checkAgrees(annotation, inherits ? spec.at('securityContext', 'appArmorProfile') : profile, c);
+      else if (names.length > 0 && names.every((name) => name.string))
+        c.add('undeclared-name', annotation, `There is no container named ${code(container)}.`, { on: 'key' });
+    }
+  }
+}
