@@ -28,8 +28,6 @@ export class FeatureGates {
   }
 
   private load(): ReadonlyMap<string, GateInfo> {
-    return (this.gates ??= new Map(
-      Object.entries((this.read() as { gates: Record<string, GateInfo> }).gates),
-    ));
+    return (this.gates ??= new Map(Object.entries((this.read() as { gates: Record<string, GateInfo> }).gates)));
   }
 }

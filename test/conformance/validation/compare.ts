@@ -71,6 +71,8 @@ function common(wanted: readonly string[], path: readonly string[]): number {
 /** Whether a path is at or in the field; or, for a field that is not written, is the nearest one that is. */
 function isAt(field: string, path: Path, written: readonly Path[]): boolean {
   const wanted = steps(field);
+  // What the object as a whole lacks is underlined at its kind.
+  if (path[0] === 'kind') path = [];
   const reach = (other: Path): number => common(wanted, steps(formatPath(other)));
   const own = reach(path);
   if (own === wanted.length) return own > 0;
@@ -79,7 +81,11 @@ function isAt(field: string, path: Path, written: readonly Path[]): boolean {
   return isHolder && written.every((other) => reach(other) <= own);
 }
 
-export function compare({ object, changes }: Mutant, profile: ProfileName, answer: Answer): { outcome: Outcome; errors: Located[] } {
+export function compare(
+  { object, changes }: Mutant,
+  profile: ProfileName,
+  answer: Answer,
+): { outcome: Outcome; errors: Located[] } {
   const { findings, written } = check(object, profile);
   const errors = findings.filter(({ severity }) => severity === 'error');
   if (answer === true) return { outcome: errors.length > 0 ? 'false error' : 'accepted', errors };

@@ -51,13 +51,21 @@ for (const { holder, key, role } of seeds.flatMap(({ forms }) => sitesOf(forms[0
 function misspelled(word: string, random: Random): string {
   const at = random.int(0, Math.max(0, word.length - 1));
   const [before, letter, after] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];
-  return random.pick([before + after, before + letter + letter + after, before + letter.toUpperCase() + after, `${word}s`]);
+  return random.pick([
+    before + after,
+    before + letter + letter + after,
+    before + letter.toUpperCase() + after,
+    `${word}s`,
+  ]);
 }
 
 function boundaryValue(schema: TypeSchema, key: string | number, random: Random): Json {
   switch (schema.type) {
     case 'string': {
-      const known = [...(schema.enum ?? schema.suggestions ?? []), ...(Object.hasOwn(Values.TEXTS_BY_FIELD, key) ? Values.TEXTS_BY_FIELD[key]! : [])];
+      const known = [
+        ...(schema.enum ?? schema.suggestions ?? []),
+        ...(Object.hasOwn(Values.TEXTS_BY_FIELD, key) ? Values.TEXTS_BY_FIELD[key]! : []),
+      ];
       return random.pick(known.length > 0 && random.chance(0.8) ? known : Values.TEXTS);
     }
     case 'integer':
@@ -92,24 +100,37 @@ function variant(entry: Json, i: number): Json {
 }
 
 const MUTATIONS: Record<string, [weight: number, mutation: Mutation]> = {
-  drop: [3, ({ holder, key, path }) => (Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key]) && path],
+  drop: [
+    3,
+    ({ holder, key, path }) => (Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key]) && path,
+  ],
   clear: [1, (site) => put(site, null)],
   retype: [0.5, (site, random) => put(site, random.pick(Values.OTHER_TYPES))],
   boundary: [7, (site, random) => put(site, boundaryValue(site.schema, site.key, random))],
-  'misspell value': [1.5, (site, random) => (typeof site.holder[site.key] === 'string' ? put(site, misspelled(site.holder[site.key], random)) : undefined)],
+  'misspell value': [
+    1.5,
+    (site, random) =>
+      typeof site.holder[site.key] === 'string' ? put(site, misspelled(site.holder[site.key], random)) : undefined,
+  ],
   borrow: [2, (site, random) => put(site, random.pick(donors.get(site.role) ?? [null]))],
   'misspell key': [
     1.5,
     ({ holder, key, path, role }, random) => {
       if (typeof key === 'number' || !(role.endsWith('[]') || random.chance(0.3))) return undefined;
-      const name = role.endsWith('[]') ? random.pick([random.pick(Values.TEXTS), random.pick(Values.MAP_KEYS), misspelled(key, random)]) : misspelled(key, random);
+      const name = role.endsWith('[]')
+        ? random.pick([random.pick(Values.TEXTS), random.pick(Values.MAP_KEYS), misspelled(key, random)])
+        : misspelled(key, random);
       const value = holder[key];
       delete holder[key];
       holder[name] = value;
       return [...path.slice(0, -1), name];
     },
   ],
-  duplicate: [4, ({ holder, key, path }) => (Array.isArray(holder) ? [...path.slice(0, -1), holder.push(structuredClone(holder[Number(key)])) - 1] : undefined)],
+  duplicate: [
+    4,
+    ({ holder, key, path }) =>
+      Array.isArray(holder) ? [...path.slice(0, -1), holder.push(structuredClone(holder[Number(key)])) - 1] : undefined,
+  ],
   resize: [
     4,
     (site, random) => {
@@ -130,18 +151,23 @@ const MUTATIONS: Record<string, [weight: number, mutation: Mutation]> = {
     ({ holder, key, path, schema }, random) => {
       const value = holder[key];
       if (schema.type !== 'object' || typeof value !== 'object' || !value || Array.isArray(value)) return undefined;
-      const absent = [...schema.fields].filter(([name]) => !(name in value) && !SERVER_OWNED.test(roleOf(schema.name, name)));
+      const absent = [...schema.fields].filter(
+        ([name]) => !(name in value) && !SERVER_OWNED.test(roleOf(schema.name, name)),
+      );
       if (absent.length === 0) return undefined;
       const [name, type] = random.pick(absent);
       const borrowed = donors.get(roleOf(schema.name, name));
-      value[name] = structuredClone(borrowed && random.chance(0.7) ? random.pick(borrowed) : boundaryValue(type, name, random));
+      value[name] = structuredClone(
+        borrowed && random.chance(0.7) ? random.pick(borrowed) : boundaryValue(type, name, random),
+      );
       return [...path, name];
     },
   ],
 };
 
 /** What the server writes itself. A manifest that has these is an export, which is applied as an update. */
-const SERVER_OWNED = /ObjectMeta\.(uid|resourceVersion|managedFields|selfLink|generation|deletion\w+|creationTimestamp)$/;
+const SERVER_OWNED =
+  /ObjectMeta\.(uid|resourceVersion|managedFields|selfLink|generation|deletion\w+|creationTimestamp)$/;
 
 const SHARES: [number, Area][] = [[28, 'dra'], [8, 'workloads'], [5, 'user-namespaces'], [36, 'pods'], [14, 'controllers'], [5, 'services'], [4, 'others']]; // prettier-ignore
 
@@ -156,7 +182,9 @@ export function mutant(seed: number, index: number): Mutant {
   while (changes.length < wanted) {
     const sites = sitesOf(object);
     if (sites.length === 0) break;
-    const [mutation, [, mutate]] = random.weighted(Object.entries(MUTATIONS).map((entry) => [entry[1][0], entry] as const));
+    const [mutation, [, mutate]] = random.weighted(
+      Object.entries(MUTATIONS).map((entry) => [entry[1][0], entry] as const),
+    );
     const path = mutate(random.pick(sites), random);
     if (path) changes.push({ mutation, path });
   }

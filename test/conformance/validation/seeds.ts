@@ -24,7 +24,8 @@ export interface Seed {
 function inOlderVersions(object: Json): Json[] {
   const flat = structuredClone({ ...object, apiVersion: 'resource.k8s.io/v1beta1' });
   const claim = (flat.spec.spec ?? flat.spec).devices;
-  if (flat.kind === 'ResourceSlice') flat.spec.devices &&= flat.spec.devices.map(({ name, ...basic }: Json) => ({ name, basic }));
+  if (flat.kind === 'ResourceSlice')
+    flat.spec.devices &&= flat.spec.devices.map(({ name, ...basic }: Json) => ({ name, basic }));
   else if (claim) claim.requests = claim.requests.map(({ exactly, ...request }: Json) => ({ ...request, ...exactly }));
   return [{ ...object, apiVersion: 'resource.k8s.io/v1beta2' }, flat];
 }

@@ -3,7 +3,11 @@ import type { Value } from '../../kube/value';
 /** A bare gate means that the server discards the field while the gate is off. */
 export type Guard =
   | string
-  | { readonly gate: string; readonly otherwise: 'dropped' | 'refused' | 'ignored'; readonly values?: readonly Value[] };
+  | {
+      readonly gate: string;
+      readonly otherwise: 'dropped' | 'refused' | 'ignored';
+      readonly values?: readonly Value[];
+    };
 
 type FieldGates = Readonly<Record<string, Guard>>;
 
@@ -37,7 +41,10 @@ export const GATED_FIELDS: Readonly<Record<string, FieldGates>> = {
     resources: 'PodLevelResources',
     hostnameOverride: 'HostnameOverride',
   },
-  'core.Container': { restartPolicy: { gate: 'ContainerRestartRules', otherwise: 'dropped', values: ['Never', 'OnFailure'] }, restartPolicyRules: 'ContainerRestartRules' },
+  'core.Container': {
+    restartPolicy: { gate: 'ContainerRestartRules', otherwise: 'dropped', values: ['Never', 'OnFailure'] },
+    restartPolicyRules: 'ContainerRestartRules',
+  },
   'core.Toleration': {
     operator: { gate: 'TaintTolerationComparisonOperators', otherwise: 'refused', values: ['Gt', 'Lt'] },
   },

@@ -73,7 +73,10 @@ spec:
       const older = NEWER_KINDS.get(`${apiVersion} ${kind}`);
       const advice = older ? `1.36 has it as \`${older}\`, which is off by default.` : NO_EQUIVALENT;
       const fixes = older ? [setTo(version, older, 'unsafe')] : [];
-      return context.report(version, `This version of ${kind} is from Kubernetes 1.37. ${advice}`, { covers: [root], fixes });
+      return context.report(version, `This version of ${kind} is from Kubernetes 1.37. ${advice}`, {
+        covers: [root],
+        fixes,
+      });
     }
     for (const { field, type } of serverView(object, context).strangers) {
       const advice = NEWER_FIELDS.get(`${type} ${field.key}`);

@@ -120,7 +120,8 @@ class Decoder {
       const type = fields.get(key);
       if (!type) this.excuseMissing((copy ??= { ...map }), key, schema);
       else if (key === 'status' && type.type === 'object') continue;
-      else if (value !== null && gates?.[key] && this.isDiscarded(key, value, gates[key])) delete (copy ??= { ...map })[key];
+      else if (value !== null && gates?.[key] && this.isDiscarded(key, value, gates[key]))
+        delete (copy ??= { ...map })[key];
       else {
         const decoded = this.child(key, value, type);
         if (decoded !== value) (copy ??= { ...map })[key] = decoded;
@@ -138,7 +139,8 @@ class Decoder {
   }
 
   private isDiscarded(key: string, value: Value, guard: Guard): boolean {
-    const { gate, otherwise, values } = typeof guard === 'string' ? ({ gate: guard, otherwise: 'dropped', values: undefined } as const) : guard;
+    const { gate, otherwise, values } =
+      typeof guard === 'string' ? ({ gate: guard, otherwise: 'dropped', values: undefined } as const) : guard;
     if (values && !values.includes(value)) return false;
     const state = gateState(this.context.profile, this.context.schemas.gates, gate);
     if (state !== 'on') this.gated.push({ field: this.root.at(...this.path, key), gate, state, otherwise });

@@ -50,7 +50,8 @@ function reportUse({ field, gate, otherwise }: GatedUse, object: KubeObject, con
   const because = `because the feature gate \`${gate}\` is off`;
   if (otherwise === 'refused')
     return context.report(field, `The server refuses \`${field.string}\`, ${because}.`, { severity: 'error', fixes });
-  if (otherwise === 'ignored') return context.report(field, `\`${field.key}\` has no effect, ${because}.`, { on: 'key', fixes });
+  if (otherwise === 'ignored')
+    return context.report(field, `\`${field.key}\` has no effect, ${because}.`, { on: 'key', fixes });
 
   const { parent = field } = field;
   const leavesGap = faultsOf(object, context).some(

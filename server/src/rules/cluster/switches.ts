@@ -16,7 +16,8 @@ export function withPrerequisites({ gates, versions }: Switches, { profile, sche
   const all = [...new Set(gates.flatMap((gate) => schemas.gates.withDependencies(gate)))];
   const needed = all.filter((gate) => gateState(profile, schemas.gates, gate) !== 'on');
   // The server never becomes ready with this gate on and its API version off.
-  const implied = needed.includes('GenericWorkload') && !profile.runtimeConfig[WORKLOAD_VERSION] ? [WORKLOAD_VERSION] : [];
+  const implied =
+    needed.includes('GenericWorkload') && !profile.runtimeConfig[WORKLOAD_VERSION] ? [WORKLOAD_VERSION] : [];
   return { gates: needed, versions: [...new Set([...versions, ...implied])] };
 }
 

@@ -4,7 +4,7 @@ import { nearest } from '../../kube/nearest';
 import { gateState } from '../../kube/profile';
 import { isMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
-import type { Fix, ReportOptions, RuleContext } from '../rule';
+import type { Fix, Related, ReportOptions, RuleContext } from '../rule';
 import { remove, rename, respelled, setTo } from './fixes';
 import { code, listed, subject } from './wording';
 
@@ -96,9 +96,19 @@ export class Checker {
     this.add('conflicting-fields', field, message, { fixes });
   }
 
+  /** A conflict with one other field, to which the finding links. */
+  clash(field: Field, other: Field, message: string, ...fixes: Fix[]): void {
+    this.add('conflicting-fields', field, message, { fixes, related: this.linkTo(other) });
+  }
+
+  linkTo(field: Field, message = `${subject(field)} ${field.isUnset ? 'belongs' : 'is'} here`): Related[] {
+    return [{ object: this.object, field, message }];
+  }
+
   /** `circumstance` completes "X is not allowed". */
   forbid(field: Field, circumstance: string, ...fixes: Fix[]): void {
-    if (isGiven(field)) this.conflict(field, `${subject(field)} is not allowed ${circumstance}.`, ...fixes, remove(field));
+    if (isGiven(field))
+      this.conflict(field, `${subject(field)} is not allowed ${circumstance}.`, ...fixes, remove(field));
   }
 
   /** Gives whether the field has a literal value. */
@@ -106,7 +116,10 @@ export class Checker {
     if (isBlank(field)) {
       const needs = Array.isArray(field.value) ? 'needs at least one entry' : 'must not be empty';
       const absent = field.value === undefined && field.parent;
-      this.missing(field, absent ? `${subject(absent)} needs ${code(field.key ?? '')}.` : `${subject(field)} ${needs}.`);
+      this.missing(
+        field,
+        absent ? `${subject(absent)} needs ${code(field.key ?? '')}.` : `${subject(field)} ${needs}.`,
+      );
     } else if (syntax) this.name(field, syntax);
     return isGiven(field);
   }
@@ -181,23 +194,31 @@ export class Checker {
   }
 
   requiredOneOf(field: Field, values: readonly string[]): void {
-    if (isBlank(field)) this.missing(field, `${subject(field.parent ?? field)} needs ${code(field.key ?? '')}: ${listed(values)}.`);
+    if (isBlank(field))
+      this.missing(field, `${subject(field.parent ?? field)} needs ${code(field.key ?? '')}: ${listed(values)}.`);
     else this.oneOf(field, values);
   }
 
   /** Reports the later ones as written. */
   atMostOne(parent: Field, keys: readonly string[], isChosen = (field: Field): boolean => field.isSet): void {
     if (!isMap(parent.value)) return;
-    const [first, ...others] = Object.keys(parent.value).filter((key) => keys.includes(key) && isChosen(parent.get(key)));
+    const [first, ...others] = Object.keys(parent.value).filter(
+      (key) => keys.includes(key) && isChosen(parent.get(key)),
+    );
     for (const key of others) {
       const message = `${code(key)} and ${code(first ?? '')} exclude each other. Keep one of them.`;
       const fixes = [remove(parent.get(key)), remove(parent.get(first ?? ''))];
-      this.add('conflicting-fields', parent.get(key), message, { on: 'key', fixes });
+      this.add('conflicting-fields', parent.get(key), message, {
+        on: 'key',
+        fixes,
+        related: this.linkTo(parent.get(first ?? '')),
+      });
     }
   }
 
   exactlyOne(parent: Field, keys: readonly string[], isChosen = (field: Field): boolean => field.isSet): void {
-    if (keys.some((key) => parent.get(key).isUnknown || isChosen(parent.get(key)))) this.atMostOne(parent, keys, isChosen);
+    if (keys.some((key) => parent.get(key).isUnknown || isChosen(parent.get(key))))
+      this.atMostOne(parent, keys, isChosen);
     else this.missing(parent, `${subject(parent)} needs ${keys.length > 2 ? 'one of ' : ''}${listed(keys)}.`);
   }
 
@@ -218,8 +239,11 @@ export class Checker {
       const first = seen.get(identity);
       if (!first) seen.set(identity, field);
       else {
-        const what = identify === identifyByValue ? `${typeof field.key === 'string' ? `The ${field.key} ` : ''}${code(identity)}` : identity;
-        const related = [{ object: this.object, field: first, message: 'First used here' }];
+        const what =
+          identify === identifyByValue
+            ? `${typeof field.key === 'string' ? `The ${field.key} ` : ''}${code(identity)}`
+            : identity;
+        const related = this.linkTo(first, 'First used here');
         this.add('duplicate-entry', field, `${what} is used twice. Change or remove one of the two.`, { related });
       }
     }
@@ -231,7 +255,13 @@ export class Checker {
     // A declaration with no name, or one that is at fault already, may be the one that is meant.
     const isOpen = (name: Field): boolean => !isGiven(name) || this.faulted.has(JSON.stringify([name.path, false]));
     if (!text || names.some((name) => name.value === text) || names.some(isOpen)) return;
-    this.undeclared(field, names.flatMap((name) => name.string ?? []), what, where, ...fixes);
+    this.undeclared(
+      field,
+      names.flatMap((name) => name.string ?? []),
+      what,
+      where,
+      ...fixes,
+    );
   }
 
   undeclared(field: Field, known: readonly string[], what: string, where: string, ...fixes: Fix[]): void {

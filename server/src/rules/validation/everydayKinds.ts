@@ -24,10 +24,13 @@ function checkData(plain: Field, encoded: Field, c: Checker): void {
   c.keys(encoded, dataKey);
   const sizes = [
     ...plain.children().map(({ string = '' }) => byteLength(string)),
-    ...encoded.entries().map(([key, { string = '' }]) => (plain.has(key) ? 0 : Math.floor(string.replace(/[\s=]/g, '').length * 0.75))),
+    ...encoded
+      .entries()
+      .map(([key, { string = '' }]) => (plain.has(key) ? 0 : Math.floor(string.replace(/[\s=]/g, '').length * 0.75))),
   ];
   const size = sizes.reduce((sum, part) => sum + part, 0);
-  if (size > DATA_LIMIT) c.add('limit-exceeded', plain.isSet ? plain : encoded, `The data takes ${size} bytes, and the limit is 1 MiB.`);
+  if (size > DATA_LIMIT)
+    c.add('limit-exceeded', plain.isSet ? plain : encoded, `The data takes ${size} bytes, and the limit is 1 MiB.`);
 }
 
 const checkRole: Check = (role, c) => {
@@ -73,15 +76,24 @@ export const everydayKindChecks: TypeChecks = {
       if (maps.every((map) => keys.every((key) => map.get(key).value === undefined)))
         c.missing(type, `A Secret of this type needs ${listed(keys)} in \`data\` or \`stringData\`.`);
     }
-    if (type.value === 'kubernetes.io/service-account-token' && isBlank(secret.at('metadata', 'annotations', 'kubernetes.io/service-account.name')))
+    if (
+      type.value === 'kubernetes.io/service-account-token' &&
+      isBlank(secret.at('metadata', 'annotations', 'kubernetes.io/service-account.name'))
+    )
       c.missing(type, 'A Secret of this type needs the annotation `kubernetes.io/service-account.name`.');
   },
   'core.Namespace'(namespace, c) {
     for (const [key, label] of namespace.at('metadata', 'labels').entries()) {
       if (!key.startsWith(POD_SECURITY)) continue;
       if (!POD_SECURITY_LABELS.includes(key.slice(POD_SECURITY.length)))
-        c.add('invalid-name', label, `Pod Security has no such label. After the "/", use ${listed(POD_SECURITY_LABELS)}.`, { on: 'key' });
-      else if (key.endsWith('-version')) c.text(label, must(/^(latest|v1\.(0|[1-9]\d*))$/, 'must be "latest" or a version such as "v1.36"'));
+        c.add(
+          'invalid-name',
+          label,
+          `Pod Security has no such label. After the "/", use ${listed(POD_SECURITY_LABELS)}.`,
+          { on: 'key' },
+        );
+      else if (key.endsWith('-version'))
+        c.text(label, must(/^(latest|v1\.(0|[1-9]\d*))$/, 'must be "latest" or a version such as "v1.36"'));
       else c.oneOf(label, ['privileged', 'baseline', 'restricted']);
     }
   },
@@ -92,7 +104,8 @@ export const everydayKindChecks: TypeChecks = {
   'scheduling.PriorityClass'(priority, c) {
     const name = textOr(priority.at('metadata', 'name'), '');
     if (name === undefined || /^system-(node|cluster)-critical$/.test(name)) return;
-    if (name.startsWith('system-')) c.add('invalid-name', priority.at('metadata', 'name'), 'Names that start with `system-` are reserved.');
+    if (name.startsWith('system-'))
+      c.add('invalid-name', priority.at('metadata', 'name'), 'Names that start with `system-` are reserved.');
     c.range(priority.get('value'), -Infinity, 1e9);
   },
   'policy.PodDisruptionBudget'(budget, c) {

@@ -60,7 +60,8 @@ function visit(field: Field, schema: TypeSchema, checker: Checker): void {
   if (schema.type === 'list' || schema.type === 'map') {
     const entries = schema.type === 'list' ? schema.items : schema.values;
     // A null entry is an empty object to the server.
-    if (entries.type === 'object') for (const entry of field.children()) if (!entry.isUnknown) visit(entry, entries, checker);
+    if (entries.type === 'object')
+      for (const entry of field.children()) if (!entry.isUnknown) visit(entry, entries, checker);
   } else if (schema.type === 'object') {
     const map = field.value;
     if (isMap(map)) {

@@ -13,7 +13,9 @@ export function checkLabels(labels: Field, c: Checker): void {
 
 export function checkAnnotations(annotations: Field, c: Checker): void {
   c.keys(annotations, annotationKey);
-  const size = annotations.entries().reduce((sum, [key, { string = '' }]) => sum + byteLength(key) + byteLength(string), 0);
+  const size = annotations
+    .entries()
+    .reduce((sum, [key, { string = '' }]) => sum + byteLength(key) + byteLength(string), 0);
   if (size > ANNOTATIONS_LIMIT)
     c.add('limit-exceeded', annotations, `The annotations take ${size} bytes, and the limit is 256 KiB.`);
 }
@@ -43,7 +45,8 @@ export function checkLabelSelector(selector: Field, c: Checker): void {
 
 function checkOneValue(requirement: Field, needer: string, c: Checker): void {
   const values = requirement.get('values');
-  if (!values.isUnknown && values.items().length !== 1) c.conflict(values, `${needer} needs exactly one entry in \`values\`.`);
+  if (!values.isUnknown && values.items().length !== 1)
+    c.conflict(values, `${needer} needs exactly one entry in \`values\`.`);
 }
 
 /** The server lets any value pass in a term that is only preferred. */
@@ -53,7 +56,8 @@ export function checkNodeSelectorTerm(term: Field, c: Checker, preferred = false
     c.required(requirement.get('key'), qualifiedName);
     c.required(operator);
     checkValueCount(requirement, c);
-    if (operator.value === 'Gt' || operator.value === 'Lt') checkOneValue(requirement, `The operator ${code(operator.value)}`, c);
+    if (operator.value === 'Gt' || operator.value === 'Lt')
+      checkOneValue(requirement, `The operator ${code(operator.value)}`, c);
     if (!preferred) for (const value of requirement.get('values').items()) c.name(value, labelValue);
   }
   for (const requirement of term.get('matchFields').items()) {
@@ -82,10 +86,15 @@ function meets(requirement: Field, labels: Field): boolean | undefined {
 }
 
 /** A controller must select the pods that its own template makes. */
-export function checkSelectsTemplate(matchLabels: Field, expressions: readonly Field[], template: Field, c: Checker): void {
+export function checkSelectsTemplate(
+  matchLabels: Field,
+  expressions: readonly Field[],
+  template: Field,
+  c: Checker,
+): void {
   if (!template.isSet) return;
   const labels = template.at('metadata', 'labels');
-  const related = [{ object: c.object, field: labels, message: "The template's labels" }];
+  const related = c.linkTo(labels, "The template's labels");
   for (const [key, wanted] of matchLabels.entries()) {
     const actual = labels.get(key);
     if (wanted.isUnknown || actual.isUnknown || qualifiedName(key)) continue;
@@ -98,6 +107,8 @@ export function checkSelectsTemplate(matchLabels: Field, expressions: readonly F
   }
   for (const requirement of expressions) {
     if (meets(requirement, labels) === false)
-      c.add('selector-mismatch', requirement.get('key'), "The pod template's labels do not meet this requirement.", { related });
+      c.add('selector-mismatch', requirement.get('key'), "The pod template's labels do not meet this requirement.", {
+        related,
+      });
   }
 }

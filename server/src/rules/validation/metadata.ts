@@ -1,5 +1,15 @@
 import type { Field } from '../../kube/field';
-import { allOf, dnsLabel, dnsSubdomain, must, mustNot, pathSegment, qualifiedName, type Syntax } from '../../kube/names';
+import {
+  allOf,
+  dnsLabel,
+  dnsSubdomain,
+  must,
+  mustNot,
+  pathSegment,
+  qualifiedName,
+  type Syntax,
+} from '../../kube/names';
+import { containsUnknown, sameValue } from '../../kube/value';
 import { isBlank, isGiven, type Checker } from './checker';
 import { checkLabelsAndAnnotations } from './labels';
 
@@ -21,7 +31,8 @@ const LOOSELY_NAMED = new Set([
 ]);
 
 /** For the other kinds, a finalizer without a domain must be one of Kubernetes' own. */
-const FREE_FINALIZERS = /Admission|Webhook|^(APIService|CustomResourceDefinition|Event|Lease(Candidate)?|PodDisruptionBudget|RuntimeClass)$/;
+const FREE_FINALIZERS =
+  /Admission|Webhook|^(APIService|CustomResourceDefinition|Event|Lease(Candidate)?|PodDisruptionBudget|RuntimeClass)$/;
 
 const finalizerName = allOf(
   qualifiedName,
@@ -36,7 +47,8 @@ export function asPrefix(syntax: Syntax): Syntax {
 function nameSyntax(c: Checker): Syntax {
   const { kind } = c.object;
   if (kind === 'CertificateSigningRequest') return () => undefined;
-  if (kind === 'Service' && !c.isOn('RelaxedServiceNameValidation')) return allOf(dnsLabel, mustNot(/^\d/, 'must start with a letter'));
+  if (kind === 'Service' && !c.isOn('RelaxedServiceNameValidation'))
+    return allOf(dnsLabel, mustNot(/^\d/, 'must start with a letter'));
   if (kind === 'Namespace' || kind === 'Service' || kind === 'StatefulSet') return dnsLabel;
   return LOOSELY_NAMED.has(kind) ? pathSegment : dnsSubdomain;
 }
@@ -55,7 +67,9 @@ function checkOwners(owners: Field, c: Checker): void {
   }
   // Owners that are the same in every field count as one.
   const controllers = owners.items().filter((owner) => owner.get('controller').value === true);
-  const other = controllers.find((owner) => owner.get('uid').value !== controllers[0]?.get('uid').value);
+  const other = controllers.find(
+    (owner) => !sameValue(owner.value, controllers[0]?.value) && !containsUnknown(owner.value),
+  );
   if (other) c.conflict(other.get('controller'), 'Only one owner can be the `controller`.');
 }
 
@@ -66,7 +80,7 @@ export function checkMetadata(metadata: Field, c: Checker): void {
   const syntax = nameSyntax(c);
   if (isBlank(name) && isBlank(prefix) && kind !== 'LimitRange') c.missing(name, `A ${kind} needs \`metadata.name\`.`);
   c.optional(name, syntax);
-  if (isGiven(prefix) && syntax !== pathSegment) c.name(prefix, asPrefix(syntax));
+  if (isGiven(prefix) && syntax !== pathSegment && kind !== 'ReplicationController') c.name(prefix, asPrefix(syntax));
   if (isBlank(name)) c.optional(prefix, (text) => syntax(`${text.slice(0, 58)}x`));
   if (c.isNamespaced) c.optional(metadata.get('namespace'), dnsLabel);
   checkLabelsAndAnnotations(metadata, c);
@@ -79,7 +93,7 @@ export function checkMetadata(metadata: Field, c: Checker): void {
     c.conflict(foreground, 'The finalizers `foregroundDeletion` and `orphan` exclude each other.');
 }
 
-/** The metadata of an ephemeral volume's claim. */
+/** The metadata of a template for a volume claim or a resource claim. */
 export function checkTemplateMetadata(metadata: Field, c: Checker): void {
   checkLabelsAndAnnotations(metadata, c);
   for (const [key, field] of metadata.entries()) {

@@ -37,7 +37,8 @@ function checkClusterAddresses(spec: Field, c: Checker): void {
   const [one, all, families] = [spec.get('clusterIP'), spec.get('clusterIPs'), spec.get('ipFamilies')];
   const first = all.get(0);
   if (isGiven(all) && isBlank(one)) c.missing(one, '`clusterIPs` needs `clusterIP`, with its first address.');
-  else if (isGiven(one) && first.isSet && one.value !== first.value) c.conflict(first, 'The first of `clusterIPs` must equal `clusterIP`.');
+  else if (isGiven(one) && first.isSet && one.value !== first.value)
+    c.conflict(first, 'The first of `clusterIPs` must equal `clusterIP`.');
   const written = isGiven(all) ? all.items() : [one].filter(isGiven);
   c.atMost(all, 2);
   c.unique(families.items());
@@ -55,7 +56,8 @@ function checkClusterAddresses(spec: Field, c: Checker): void {
 
 /** Unspecified, loopback, link-local, or link-local multicast. */
 function isLocal({ bits, value }: Address): boolean {
-  if (bits === 32) return value === 0n || value >> 24n === 127n || value >> 16n === 0xa9fen || value >> 8n === 0xe00000n;
+  if (bits === 32)
+    return value === 0n || value >> 24n === 127n || value >> 16n === 0xa9fen || value >> 8n === 0xe00000n;
   return value <= 1n || value >> 118n === 0x3fan || ((value >> 112n) & 0xff0fn) === 0xff02n;
 }
 
@@ -70,15 +72,18 @@ function checkType(service: Field, type: string, c: Checker): void {
   } else {
     checkClusterAddresses(spec, c);
     if (address.value !== 'None' && !address.isUnknown) c.required(spec.get('ports'));
-    else if (onNodes && address.isSet) c.conflict(address, `\`clusterIP: None\` is not allowed ${here}.`, remove(address));
+    else if (onNodes && address.isSet)
+      c.clash(address, spec.get('type'), `\`clusterIP: None\` is not allowed ${here}.`, remove(address));
   }
   if (type === 'ClusterIP')
-    for (const port of spec.select('ports', '*', 'nodePort')) if (port.value !== 0) c.forbid(port, here, setTo(spec.get('type'), 'NodePort'));
+    for (const port of spec.select('ports', '*', 'nodePort'))
+      if (port.value !== 0) c.forbid(port, here, setTo(spec.get('type'), 'NodePort'));
   if (!onNodes && (type !== 'ClusterIP' || isBlank(spec.get('externalIPs')))) c.forbid(traffic, here);
 
   const [healthPort, ranges] = [spec.get('healthCheckNodePort'), service.at('metadata', 'annotations', SOURCE_RANGES)];
   if (type !== 'LoadBalancer') {
-    for (const key of ['loadBalancerSourceRanges', 'loadBalancerClass', 'allocateLoadBalancerNodePorts']) c.forbid(spec.get(key), here);
+    for (const key of ['loadBalancerSourceRanges', 'loadBalancerClass', 'allocateLoadBalancerNodePorts'])
+      c.forbid(spec.get(key), here);
     c.forbid(ranges, here);
   }
   if (healthPort.value !== 0 && (type !== 'LoadBalancer' || (textOr(traffic, 'Cluster') ?? 'Local') !== 'Local'))
@@ -90,21 +95,27 @@ export const serviceChecks: TypeChecks = {
     const type = textOr(service.at('spec', 'type'), 'ClusterIP');
     if (c.required(service.get('spec')) && type) checkType(service, type, c);
     const annotations = service.at('metadata', 'annotations');
-    const [mode, hints] = [annotations.get(TOPOLOGY_MODE), annotations.get('service.kubernetes.io/topology-aware-hints')];
+    const [mode, hints] = [
+      annotations.get(TOPOLOGY_MODE),
+      annotations.get('service.kubernetes.io/topology-aware-hints'),
+    ];
     if (mode.isSet && hints.isSet && mode.value !== hints.value)
-      c.conflict(hints, `This annotation contradicts ${code(TOPOLOGY_MODE)}, which replaces it.`, remove(hints));
+      c.clash(hints, mode, `This annotation contradicts ${code(TOPOLOGY_MODE)}, which replaces it.`, remove(hints));
   },
   'core.ServiceSpec'(spec, c) {
     checkPorts(spec.get('ports'), c);
     checkLabels(spec.get('selector'), c);
     c.name(spec.get('loadBalancerClass'), qualifiedName);
     c.optionalRange(spec.get('healthCheckNodePort'), 1, 65535);
-    if (spec.get('trafficDistribution').isSet) c.oneOf(spec.get('trafficDistribution'), ['PreferSameZone', 'PreferSameNode', 'PreferClose']);
-    if (spec.get('sessionAffinity').value === 'ClientIP') c.range(spec.at('sessionAffinityConfig', 'clientIP', 'timeoutSeconds'), 1, 86400);
+    if (spec.get('trafficDistribution').isSet)
+      c.oneOf(spec.get('trafficDistribution'), ['PreferSameZone', 'PreferSameNode', 'PreferClose']);
+    if (spec.get('sessionAffinity').value === 'ClientIP')
+      c.range(spec.at('sessionAffinityConfig', 'clientIP', 'timeoutSeconds'), 1, 86400);
     for (const range of spec.get('loadBalancerSourceRanges').items()) checkNetwork(range, c);
     for (const field of spec.get('externalIPs').items()) {
       const address = checkAddress(field, c);
-      if (address && isLocal(address)) c.invalid(field, 'An external address cannot be unspecified, loopback or link-local.');
+      if (address && isLocal(address))
+        c.invalid(field, 'An external address cannot be unspecified, loopback or link-local.');
     }
   },
 };

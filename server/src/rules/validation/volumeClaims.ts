@@ -1,5 +1,5 @@
 import type { Field } from '../../kube/field';
-import { dnsSubdomain } from '../../kube/names';
+import { dnsLabel, dnsSubdomain } from '../../kube/names';
 import { quantityOf } from '../../kube/quantity';
 import { isBlank, isGiven, textOr, type Checker, type TypeChecks } from './checker';
 import { checkLabelSelector } from './labels';
@@ -23,6 +23,8 @@ function checkDataSources(spec: Field, c: Checker): void {
   }
   checkDataSource(source, c);
   checkDataSource(reference, c);
+  c.optional(reference.get('namespace'), dnsLabel);
+  if (isGiven(reference.get('namespace'))) c.forbid(source, 'when `dataSourceRef` has a `namespace`');
   const differs = (key: string): boolean => {
     const texts = [source, reference].map((side) => textOr(side.get(key), ''));
     return !texts.includes(undefined) && texts[0] !== texts[1];

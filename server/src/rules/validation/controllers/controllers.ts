@@ -20,7 +20,11 @@ export function checkSelector(spec: Field, c: Checker): void {
     const labels = template.at('metadata', 'labels');
     const copyable = !isEmpty(labels) && !containsUnknown(labels.value) && labels.value;
     const fixes = copyable ? [write("Select the template's labels", matchLabels, copyable, 'unsafe')] : [];
-    c.missing(selector, `A ${c.object.kind} needs a \`selector\` that matches the labels of its pod template.`, ...fixes);
+    c.missing(
+      selector,
+      `A ${c.object.kind} needs a \`selector\` that matches the labels of its pod template.`,
+      ...fixes,
+    );
   }
   checkLabelSelector(selector, c);
   checkSelectsTemplate(matchLabels, expressions.items(), template, c);
@@ -52,7 +56,10 @@ export const controllerChecks: TypeChecks = {
     c.range(deadline, 1);
     const seconds = deadline.isUnset ? DEFAULT_PROGRESS_SECONDS : deadline.number;
     if (seconds !== undefined && seconds > 0 && (ready.number ?? 0) >= seconds)
-      c.conflict(deadline.isSet ? deadline : ready, `\`progressDeadlineSeconds\`, ${seconds}, must be more than \`minReadySeconds\`, ${ready.number}.`);
+      c.conflict(
+        deadline.isSet ? deadline : ready,
+        `\`progressDeadlineSeconds\`, ${seconds}, must be more than \`minReadySeconds\`, ${ready.number}.`,
+      );
   },
   'apps.ReplicaSet': needsSpec,
   'apps.ReplicaSetSpec'(spec, c) {
@@ -73,7 +80,8 @@ export const controllerChecks: TypeChecks = {
     checkStatefulSetRollout(spec.get('updateStrategy'), c);
     c.optional(spec.get('serviceName'), dnsLabel);
     c.range(spec.at('ordinals', 'start'), 0);
-    for (const policy of spec.get('persistentVolumeClaimRetentionPolicy').children().filter(isGiven)) c.oneOf(policy, ['Retain', 'Delete']);
+    for (const policy of spec.get('persistentVolumeClaimRetentionPolicy').children().filter(isGiven))
+      c.oneOf(policy, ['Retain', 'Delete']);
     // Each becomes a volume of the pod.
     for (const claim of spec.get('volumeClaimTemplates').items()) c.required(claim.at('metadata', 'name'), dnsLabel);
   },

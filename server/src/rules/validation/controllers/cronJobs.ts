@@ -9,7 +9,11 @@ import { cronSchedule } from './schedule';
 const ZONE_SHAPE = /^[A-Z][\w+-]*(\/[A-Z][\w+-]*)*$/;
 const AREA = /^(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)\//;
 
+/** Intl knows more abbreviations than the time zone database does. */
+const SHORT_ZONES = ['CET', 'EET', 'EST', 'GMT', 'HST', 'MET', 'MST', 'PRC', 'ROC', 'ROK', 'UCT', 'UTC', 'WET'];
+
 function isKnownZone(name: string): boolean {
+  if (/^[A-Z]{3}$/.test(name)) return SHORT_ZONES.includes(name);
   try {
     const canonical = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
     // Intl ignores letter case, and the server does not.
@@ -21,7 +25,7 @@ function isKnownZone(name: string): boolean {
 
 function checkTimeZone(zone: Field, c: Checker): void {
   const name = zone.string;
-  if (name === undefined || name === 'UTC' || name === 'Etc/UTC' || isKnownZone(name)) return;
+  if (name === undefined || name === 'Etc/UTC' || isKnownZone(name)) return;
   const meant = nearest(name, ['UTC', ...Intl.supportedValuesOf('timeZone')]);
   // The server's list of zones may be newer than this machine's.
   if (!meant && AREA.test(name) && ZONE_SHAPE.test(name)) return;
@@ -34,14 +38,20 @@ export const cronJobChecks: TypeChecks = {
     c.required(cronJob.get('spec'));
     const name = finalName(cronJob.get('metadata'));
     if (name && name.text.length > 52)
-      c.add('invalid-name', name.field, "A CronJob's name can have at most 52 characters, since its Jobs' names add 11.");
+      c.add(
+        'invalid-name',
+        name.field,
+        "A CronJob's name can have at most 52 characters, since its Jobs' names add 11.",
+      );
   },
   'batch.CronJobSpec'(spec, c) {
     const [schedule, job] = [spec.get('schedule'), spec.at('jobTemplate', 'spec')];
-    if (schedule.string?.includes('TZ')) c.invalid(schedule, 'A `schedule` cannot name a time zone. Put it in `timeZone`.');
+    if (schedule.string?.includes('TZ'))
+      c.invalid(schedule, 'A `schedule` cannot name a time zone. Put it in `timeZone`.');
     else if (c.required(schedule)) c.text(schedule, cronSchedule);
     checkTimeZone(spec.get('timeZone'), c);
-    for (const key of ['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit']) c.range(spec.get(key), 0);
+    for (const key of ['startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'])
+      c.range(spec.get(key), 0);
     if (c.required(spec.get('jobTemplate'))) c.required(job);
     const circumstance = 'in a CronJob, where each Job gets a selector of its own';
     c.forbid(job.get('selector'), circumstance);

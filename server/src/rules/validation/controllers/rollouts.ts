@@ -12,7 +12,11 @@ export function checkAmount(amount: Field, mostPercent: number, c: Checker): num
   if (/^\d+%$/.test(text)) c.invalid(amount, `${subject(amount)} must be ${mostPercent}% or less.`);
   else {
     const fixes = /^\d+$/.test(text) ? [{ ...setTo(amount, Number(text), 'unsafe'), title: 'Remove the quotes' }] : [];
-    c.invalid(amount, `${subject(amount)} must be a number without quotes or a percentage such as \`25%\`, not ${code(text)}.`, ...fixes);
+    c.invalid(
+      amount,
+      `${subject(amount)} must be a number without quotes or a percentage such as \`25%\`, not ${code(text)}.`,
+      ...fixes,
+    );
   }
   return undefined;
 }
@@ -27,15 +31,20 @@ export function checkDeploymentRollout(strategy: Field, c: Checker): void {
   const rolling = strategy.get('rollingUpdate');
   if (strategy.get('type').value === 'Recreate') return c.forbid(rolling, 'with `type: Recreate`');
   const unavailable = amountOr(25, rolling.get('maxUnavailable'), 100, c);
-  if (amountOr(25, rolling.get('maxSurge'), Infinity, c) === 0 && unavailable === 0) c.conflict(rolling.get('maxUnavailable'), STUCK);
+  if (amountOr(25, rolling.get('maxSurge'), Infinity, c) === 0 && unavailable === 0)
+    c.conflict(rolling.get('maxUnavailable'), STUCK);
 }
 
 export function checkDaemonSetRollout(strategy: Field, c: Checker): void {
   if (textOr(strategy.get('type'), 'RollingUpdate') !== 'RollingUpdate') return;
-  const [unavailableField, surgeField] = [strategy.at('rollingUpdate', 'maxUnavailable'), strategy.at('rollingUpdate', 'maxSurge')];
+  const [unavailableField, surgeField] = [
+    strategy.at('rollingUpdate', 'maxUnavailable'),
+    strategy.at('rollingUpdate', 'maxSurge'),
+  ];
   const [unavailable, surge] = [amountOr(1, unavailableField, 100, c), amountOr(0, surgeField, 100, c)];
   if (unavailable === 0 && surge === 0) c.conflict(unavailableField, STUCK);
-  else if (unavailable && surge) c.conflict(surgeField, 'A DaemonSet that surges needs `maxUnavailable: 0`.', setTo(unavailableField, 0));
+  else if (unavailable && surge)
+    c.conflict(surgeField, 'A DaemonSet that surges needs `maxUnavailable: 0`.', setTo(unavailableField, 0));
 }
 
 export function checkStatefulSetRollout(strategy: Field, c: Checker): void {

@@ -16,7 +16,8 @@ const COLUMNS: readonly Column[] = [
   { name: 'day of the week', min: 0, max: 6, words: 'sun mon tue wed thu fri sat'.split(' ') },
 ];
 
-const SHORTHAND = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every [-+]?(0|((\d+(\.\d*)?|\.\d+)([nuµμm]?s|m|h))+))$/;
+const SHORTHAND =
+  /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every [-+]?(0|((\d+(\.\d*)?|\.\d+)([nuµμm]?s|m|h))+))$/;
 
 function valueOf(text: string, { words, min }: Column): number {
   const index = words?.indexOf(text.toLowerCase()) ?? -1;
@@ -33,7 +34,9 @@ function fits(item: string, column: Column): boolean {
 
 export const cronSchedule: Syntax = (text) => {
   if (text.startsWith('@'))
-    return SHORTHAND.test(text) ? undefined : 'must be @hourly, @daily, @weekly, @monthly, @yearly, or like "@every 90m"';
+    return SHORTHAND.test(text)
+      ? undefined
+      : 'must be @hourly, @daily, @weekly, @monthly, @yearly, or like "@every 90m"';
   const written = text.trim().split(/\s+/);
   if (written.length !== COLUMNS.length)
     return `needs five columns, not ${written.length}: minute, hour, day of the month, month, day of the week`;

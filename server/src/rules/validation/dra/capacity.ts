@@ -5,6 +5,7 @@ import { write } from '../fixes';
 import { subject } from '../wording';
 
 const nanosOf = (field: Field): bigint | undefined => quantityOf(field.value)?.nanos;
+const totalOf = (value: Field): bigint | undefined => (value.isUnset ? 0n : nanosOf(value));
 
 /** The server works out steps in whole units, rounded away from zero. */
 function unitsOf(field: Field): bigint | undefined {
@@ -12,41 +13,45 @@ function unitsOf(field: Field): bigint | undefined {
   return nanos && (nanos + (nanos > 0n ? NANOS_PER_UNIT - 1n : 1n - NANOS_PER_UNIT)) / NANOS_PER_UNIT;
 }
 
-function checkNotAbove(field: Field, limit: bigint | undefined, name: string, c: Checker): void {
-  const nanos = nanosOf(field);
-  if (nanos !== undefined && limit !== undefined && nanos > limit) c.conflict(field, `${subject(field)} is more than ${name}.`);
+function checkNotAbove(field: Field, limit: Field, c: Checker): void {
+  const [nanos, most] = [nanosOf(field), limit.key === 'value' ? totalOf(limit) : nanosOf(limit)];
+  if (nanos !== undefined && most !== undefined && nanos > most)
+    c.clash(field, limit, `${subject(field)} is more than ${subject(limit)}, which is ${String(limit.value ?? 0)}.`);
 }
 
-function checkValues(values: Field, byDefault: Field, total: bigint | undefined, c: Checker): void {
+function checkValues(values: Field, byDefault: Field, total: Field, c: Checker): void {
   const items = values.items();
   const amounts = items.map((item) => (item.value === null ? 0n : nanosOf(item)));
   c.atMost(values, 10);
   c.unique(items, (item) => (unitsOf(item) === undefined ? undefined : `The whole amount ${unitsOf(item)}`));
   for (const [i, item] of items.entries()) {
-    checkNotAbove(item, total, "the capacity's `value`", c);
+    checkNotAbove(item, total, c);
     const [amount, previous] = [amounts[i], amounts[i - 1]];
-    if (amount !== undefined && previous !== undefined && amount < previous) c.conflict(item, '`validValues` must be in rising order.');
+    if (amount !== undefined && previous !== undefined && amount < previous)
+      c.conflict(item, '`validValues` must be in rising order.');
   }
   if (byDefault.isSet && !amounts.includes(undefined) && !amounts.includes(nanosOf(byDefault)))
-    c.conflict(byDefault, '`default` must be one of `validValues`.');
+    c.clash(byDefault, values, '`default` must be one of `validValues`.');
 }
 
-function checkRange(range: Field, byDefault: Field, total: bigint | undefined, c: Checker): void {
+function checkRange(range: Field, byDefault: Field, total: Field, c: Checker): void {
   const [min, max, step] = [range.get('min'), range.get('max'), range.get('step')];
   if (!c.required(min)) return;
-  checkNotAbove(min, total, "the capacity's `value`", c);
-  checkNotAbove(max, total, "the capacity's `value`", c);
-  checkNotAbove(min, nanosOf(max), '`max`', c);
-  checkNotAbove(min, nanosOf(byDefault), '`default`', c);
-  checkNotAbove(byDefault, nanosOf(max), '`max`', c);
+  checkNotAbove(min, total, c);
+  checkNotAbove(max, total, c);
+  checkNotAbove(min, max, c);
+  checkNotAbove(min, byDefault, c);
+  checkNotAbove(byDefault, max, c);
 
   const [first, stride] = [unitsOf(min), unitsOf(step)];
   if (first === undefined || stride === undefined) return;
   if (stride === 0n) return c.invalid(step, '`step` cannot be 0. Leave it out to allow every amount in the range.');
-  if (total !== undefined && (nanosOf(min) ?? 0n) + (nanosOf(step) ?? 0n) > total)
-    c.conflict(step, "`min` plus one `step` is more than the capacity's `value`.");
+  const second = (nanosOf(min) ?? 0n) + (nanosOf(step) ?? 0n);
+  if (second > (totalOf(total) ?? second))
+    c.clash(step, total, "`min` plus one `step` is more than the capacity's `value`.");
   for (const field of [byDefault, max]) {
-    if (((unitsOf(field) ?? first) - first) % stride !== 0n) c.conflict(field, `${subject(field)} must be \`min\` plus a whole number of steps.`);
+    if (((unitsOf(field) ?? first) - first) % stride !== 0n)
+      c.clash(field, step, `${subject(field)} must be \`min\` plus a whole number of steps.`);
   }
 }
 
@@ -55,7 +60,7 @@ export const capacityChecks: TypeChecks = {
     const policy = capacity.get('requestPolicy');
     if (!policy.isSet) return;
     const [byDefault, values, range] = [policy.get('default'), policy.get('validValues'), policy.get('validRange')];
-    const total = capacity.get('value').isUnset ? 0n : nanosOf(capacity.get('value'));
+    const total = capacity.get('value');
     c.atMostOne(policy, ['validValues', 'validRange'], isGiven);
     if (byDefault.isUnset && (isGiven(values) || range.isSet)) {
       const least = isGiven(values) ? values.get(0) : range.get('min');

@@ -1,8 +1,18 @@
 import type { Field } from '../../../kube/field';
-import { allOf, attributeName, byteLength, dnsLabel, dnsSubdomain, driverName, must, mustNot, prefixedName } from '../../../kube/names';
+import {
+  allOf,
+  attributeName,
+  byteLength,
+  dnsLabel,
+  dnsSubdomain,
+  driverName,
+  must,
+  mustNot,
+  prefixedName,
+} from '../../../kube/names';
 import { containsUnknown, isMap, type Value } from '../../../kube/value';
 import { isGiven, namesIn, type Check, type Checker, type TypeChecks } from '../checker';
-import { checkLabelsAndAnnotations } from '../labels';
+import { checkTemplateMetadata } from '../metadata';
 import { extendedResourceName } from '../pods/resources';
 
 const MOST_ENTRIES = 32;
@@ -10,7 +20,10 @@ const PARAMETERS_LIMIT = 10 * 1024;
 /** In v1beta1 these sit on the request itself. */
 const FLAT_FIELDS = ['selectors', 'allocationMode', 'count', 'adminAccess', 'tolerations', 'capacity'];
 
-const attributeWithDomain = allOf(attributeName, must(/\//, 'must have its domain in front, as in "gpu.example.com/model"'));
+const attributeWithDomain = allOf(
+  attributeName,
+  must(/\//, 'must have its domain in front, as in "gpu.example.com/model"'),
+);
 
 /** The bytes of a value as kubectl sends it: without spaces, and with "<", ">" and "&" escaped. */
 function jsonSize(value: Value): number {
@@ -46,7 +59,7 @@ function checkRequestNames(references: Field, requests: Field, c: Checker): void
 
 export const claimChecks: TypeChecks = {
   'resource.ResourceClaim': () => {},
-  'resource.ResourceClaimTemplate': (template, c) => checkLabelsAndAnnotations(template.at('spec', 'metadata'), c),
+  'resource.ResourceClaimTemplate': (template, c) => checkTemplateMetadata(template.at('spec', 'metadata'), c),
   'resource.DeviceClaim'(claim, c) {
     const requests = claim.get('requests');
     for (const key of ['requests', 'constraints', 'config']) c.atMost(claim.get(key), MOST_ENTRIES);
@@ -63,7 +76,8 @@ export const claimChecks: TypeChecks = {
     c.unique(namesIn(alternatives));
     if (flat && isGiven(request.get('deviceClassName'))) checkDemand(request, c);
     else if (flat && isGiven(alternatives))
-      for (const key of FLAT_FIELDS) if (request.get(key).value !== 0) c.forbid(request.get(key), 'beside `firstAvailable`');
+      for (const key of FLAT_FIELDS)
+        if (request.get(key).value !== 0) c.forbid(request.get(key), 'beside `firstAvailable`');
   },
   'resource.ExactDeviceRequest': checkDemand,
   'resource.DeviceSubRequest'(request, c) {
@@ -86,7 +100,11 @@ export const claimChecks: TypeChecks = {
     if (parameters.isUnset) c.required(parameters);
     else if (!isMap(parameters.value)) c.invalid(parameters, '`parameters` must be a map of fields.');
     else if (!containsUnknown(parameters.value) && jsonSize(parameters.value) > PARAMETERS_LIMIT)
-      c.add('limit-exceeded', parameters, `\`parameters\` takes ${jsonSize(parameters.value)} bytes as JSON, and the limit is 10 KiB.`);
+      c.add(
+        'limit-exceeded',
+        parameters,
+        `\`parameters\` takes ${jsonSize(parameters.value)} bytes as JSON, and the limit is 10 KiB.`,
+      );
   },
   'resource.DeviceClass'(deviceClass, c) {
     const spec = deviceClass.get('spec');

@@ -29,14 +29,16 @@ function checkAgrees(annotation: Field, profile: Field, c: Checker): void {
   const [written, wanted] = [annotation.string?.replace(/^docker\//, 'runtime/'), asAnnotation(profile)];
   if (written === undefined || wanted === undefined || written === wanted) return;
   const message = `This annotation contradicts ${code(profile.key ?? '')}, which means ${code(wanted)}. Remove the annotation.`;
-  c.conflict(annotation, message, remove(annotation));
+  c.clash(annotation, profile, message, remove(annotation));
 }
 
 /** The annotations of a pod or pod template that the server reads. */
 export function checkPodAnnotations(pod: Field, c: Checker): void {
   const spec = pod.get('spec');
   const profileOf = (name: string, key: string): Field | undefined =>
-    runningContainers(spec).find((container) => container.get('name').value === name)?.at('securityContext', key);
+    runningContainers(spec)
+      .find((container) => container.get('name').value === name)
+      ?.at('securityContext', key);
 
   for (const [key, annotation] of pod.at('metadata', 'annotations').entries()) {
     const container = key.slice(key.indexOf('/') + 1);
@@ -46,7 +48,8 @@ export function checkPodAnnotations(pod: Field, c: Checker): void {
       c.conflict(annotation, 'This annotation marks a mirror pod, which needs `nodeName`.', remove(annotation));
     } else if (key === POD_SECCOMP || key.startsWith(CONTAINER_SECCOMP)) {
       c.text(annotation, seccompProfile);
-      const profile = key === POD_SECCOMP ? spec.at('securityContext', 'seccompProfile') : profileOf(container, 'seccompProfile');
+      const profile =
+        key === POD_SECCOMP ? spec.at('securityContext', 'seccompProfile') : profileOf(container, 'seccompProfile');
       if (profile) checkAgrees(annotation, profile, c);
     } else if (key.startsWith(APP_ARMOR)) {
       c.text(annotation, appArmorProfile);

@@ -15,22 +15,33 @@ function checkRestarts(container: Field, c: Checker): void {
   const [policy, rules] = [container.get('restartPolicy'), container.get('restartPolicyRules')];
   const isInit = container.parent?.key === 'initContainers';
   if (c.isOn('ContainerRestartRules')) c.oneOf(policy, ['Always', 'OnFailure', 'Never']);
-  if (isGiven(rules) && policy.isUnset) c.missing(policy, 'A container with `restartPolicyRules` needs its own `restartPolicy`.');
+  if (isGiven(rules) && policy.isUnset)
+    c.missing(policy, 'A container with `restartPolicyRules` needs its own `restartPolicy`.');
   c.atMost(rules, 20);
 
   const isSidecar = policy.isUnknown || policy.value === 'Always';
   if (isInit && !isSidecar) {
     for (const key of ONLY_WHILE_RUNNING)
-      c.forbid(container.get(key), 'in an init container, unless `restartPolicy: Always` makes it a sidecar', setTo(policy, 'Always'));
+      c.forbid(
+        container.get(key),
+        'in an init container, unless `restartPolicy: Always` makes it a sidecar',
+        setTo(policy, 'Always'),
+      );
   }
   const resizes = container.get('resizePolicy').items();
   c.unique(resizes.map((resize) => resize.get('resourceName')));
   for (const restart of resizes.map((resize) => resize.get('restartPolicy'))) {
     if (restart.value !== 'RestartContainer') continue;
     if (container.parent?.parent?.get('restartPolicy').value === 'Never')
-      c.conflict(restart, 'A pod with `restartPolicy: Never` cannot restart a container to resize it. Use `NotRequired`.');
+      c.conflict(
+        restart,
+        'A pod with `restartPolicy: Never` cannot restart a container to resize it. Use `NotRequired`.',
+      );
     else if (isInit && !isSidecar)
-      c.conflict(restart, 'An init container cannot be restarted to resize it, unless it is a sidecar. Use `NotRequired`.');
+      c.conflict(
+        restart,
+        'An init container cannot be restarted to resize it, unless it is a sidecar. Use `NotRequired`.',
+      );
   }
 }
 
@@ -44,7 +55,9 @@ export function checkPorts(spec: Field, c: Checker): void {
   };
   const identify = ({ number, parent }: Field): string | undefined => {
     const [protocol, address] = parent ? [textOr(parent.get('protocol'), 'TCP'), textOr(parent.get('hostIP'), '')] : [];
-    return number && protocol && address !== undefined ? `The host port ${address && `${address}:`}${number}/${protocol}` : undefined;
+    return number && protocol && address !== undefined
+      ? `The host port ${address && `${address}:`}${number}/${protocol}`
+      : undefined;
   };
   const ports = spec.select('containers', '*', 'ports', '*');
   c.unique(ports.map(hostPortOf), identify);
@@ -54,7 +67,11 @@ export function checkPorts(spec: Field, c: Checker): void {
   for (const port of onHost ? ports : []) {
     const [host, own] = [port.get('hostPort'), port.get('containerPort').number];
     if (host.number && own && host.number !== own)
-      c.conflict(host, `With \`hostNetwork: true\`, \`hostPort\` must equal \`containerPort\`, ${own}.`, setTo(host, own));
+      c.conflict(
+        host,
+        `With \`hostNetwork: true\`, \`hostPort\` must equal \`containerPort\`, ${own}.`,
+        setTo(host, own),
+      );
   }
 }
 

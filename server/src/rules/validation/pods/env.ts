@@ -9,7 +9,9 @@ import { code, listed } from '../wording';
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
 const FILE_FIELDS = [...IDENTITY, 'metadata.labels', 'metadata.annotations'];
 const ENV_FIELDS = [...IDENTITY, 'spec.nodeName', 'spec.serviceAccountName', 'status.hostIP', 'status.hostIPs', 'status.podIP', 'status.podIPs']; // prettier-ignore
-const RESOURCES = ['limits', 'requests'].flatMap((list) => ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${list}.${name}`));
+const RESOURCES = ['limits', 'requests'].flatMap((list) =>
+  ['cpu', 'memory', 'ephemeral-storage'].map((name) => `${list}.${name}`),
+);
 const CPU_DIVISORS = ['1', '1m'];
 const BYTE_DIVISORS = ['1', '1k', '1M', '1G', '1T', '1P', '1E', '1Ki', '1Mi', '1Gi', '1Ti', '1Pi', '1Ei'];
 
@@ -20,7 +22,10 @@ function checkFieldPath(path: Field, inEnv: boolean, c: Checker): void {
   const problem = map && (map === 'labels' ? qualifiedName : annotationKey)(key);
   if (problem) c.invalid(path, `${code(key)} is not a valid key: it ${problem}.`);
   else if (map) return;
-  else if (/^metadata\.(labels|annotations)(?:$|[.[])/.test(path.string ?? '') && (inEnv || !FILE_FIELDS.includes(path.string ?? '')))
+  else if (
+    /^metadata\.(labels|annotations)(?:$|[.[])/.test(path.string ?? '') &&
+    (inEnv || !FILE_FIELDS.includes(path.string ?? ''))
+  )
     c.invalid(path, "Name one label or annotation in brackets and single quotes, as in `metadata.labels['app']`.");
   else c.oneOf(path, inEnv ? ENV_FIELDS : FILE_FIELDS);
 }

@@ -16,12 +16,17 @@ class Volumes {
   ) {
     const templates = c.object.kind === 'StatefulSet' ? spec.parent?.parent?.get('volumeClaimTemplates') : undefined;
     this.list = spec.get('volumes');
-    this.fromTemplates = templates?.isUnknown ? [templates] : (templates?.items() ?? []).map((claim) => claim.at('metadata', 'name'));
+    this.fromTemplates = templates?.isUnknown
+      ? [templates]
+      : (templates?.items() ?? []).map((claim) => claim.at('metadata', 'name'));
   }
 
   checkDeclared(name: Field): void {
     if (!this.c.required(name)) return;
-    const add = append(`Add an \`emptyDir\` volume ${code(name.string ?? '')}`, this.list, { name: name.string ?? '', emptyDir: {} });
+    const add = append(`Add an \`emptyDir\` volume ${code(name.string ?? '')}`, this.list, {
+      name: name.string ?? '',
+      emptyDir: {},
+    });
     this.c.declared(name, [...namesIn(this.list), ...this.fromTemplates], 'volume', "the pod's `volumes`", add);
   }
 
@@ -44,7 +49,11 @@ function checkMount(mount: Field, container: Field, c: Checker): void {
   c.text(mount.get('subPathExpr'), pathInside);
   c.atMostOne(mount, ['subPath', 'subPathExpr'], isGiven);
   if (propagation.value === 'Bidirectional' && isOff(container.at('securityContext', 'privileged')))
-    c.conflict(propagation, '`Bidirectional` propagation needs a privileged container.', setTo(propagation, 'HostToContainer'));
+    c.conflict(
+      propagation,
+      '`Bidirectional` propagation needs a privileged container.',
+      setTo(propagation, 'HostToContainer'),
+    );
   if (!recursive.isSet) return;
   c.oneOf(recursive, ['Disabled', 'IfPossible', 'Enabled']);
   if (recursive.value === 'Disabled') return;
@@ -61,7 +70,10 @@ function checkDevices(container: Field, volumes: Volumes, c: Checker): void {
     if (volumes.isNoneOf(name, 'persistentVolumeClaim', 'ephemeral'))
       c.conflict(name, 'Only a `persistentVolumeClaim` or an `ephemeral` volume can be a block device.');
     else if (isGiven(name) && namesIn(container.get('volumeMounts')).some(({ value }) => value === name.value))
-      c.conflict(name, `${code(name.string ?? '')} is in \`volumeMounts\` too. A container can mount a volume or use it as a device.`);
+      c.conflict(
+        name,
+        `${code(name.string ?? '')} is in \`volumeMounts\` too. A container can mount a volume or use it as a device.`,
+      );
   }
   c.unique(namesIn(devices));
 }
@@ -75,7 +87,10 @@ export function checkVolumes(spec: Field, c: Checker): void {
       checkMount(mount, container, c);
     }
     checkDevices(container, volumes, c);
-    c.unique([...container.select('volumeMounts', '*', 'mountPath'), ...container.select('volumeDevices', '*', 'devicePath')]);
+    c.unique([
+      ...container.select('volumeMounts', '*', 'mountPath'),
+      ...container.select('volumeDevices', '*', 'devicePath'),
+    ]);
     for (const name of container.select('env', '*', 'valueFrom', 'fileKeyRef', 'volumeName')) {
       volumes.checkDeclared(name);
       if (volumes.isNoneOf(name, 'emptyDir')) c.conflict(name, '`fileKeyRef` can read from an `emptyDir` volume only.');

@@ -27,11 +27,17 @@ function checkHostProcess(spec: Field, containers: readonly Field[], c: Checker)
   const flags = containers.map((container) => (flagOf(container).isUnset ? ofPod : flagOf(container)));
   const first = flags.find(({ value }) => value === true);
   for (const flag of flags) {
-    if (flag.isSet && ofPod.isSet && flag.value !== ofPod.value) return c.conflict(flag, "A container's `hostProcess` must equal the pod's.");
+    if (flag.isSet && ofPod.isSet && flag.value !== ofPod.value)
+      return c.conflict(flag, "A container's `hostProcess` must equal the pod's.");
   }
   if (first && flags.some(isOff)) c.conflict(first, 'If one container is a host process, all of them must be.');
   else if (first && isOff(spec.get('hostNetwork')))
-    c.conflict(first, 'A host process needs `hostNetwork: true`.', setTo(spec.get('hostNetwork'), true));
+    c.clash(
+      first,
+      spec.get('hostNetwork'),
+      'A host process needs `hostNetwork: true`.',
+      setTo(spec.get('hostNetwork'), true),
+    );
 }
 
 export function checkOperatingSystem(spec: Field, c: Checker): void {
@@ -42,12 +48,19 @@ export function checkOperatingSystem(spec: Field, c: Checker): void {
   if (!os.isSet) return;
   c.requiredOneOf(os.get('name'), ['linux', 'windows']);
   const forbid = (owners: readonly Field[], keys: readonly string[]): void => {
-    for (const owner of owners) for (const key of keys) c.forbid(owner.get(key), `with ${code(`os.name: ${os.get('name').string}`)}`);
+    for (const owner of owners)
+      for (const key of keys) c.forbid(owner.get(key), `with ${code(`os.name: ${os.get('name').string}`)}`);
   };
-  const [ofPod, ofContainers] = [spec.get('securityContext'), containers.map((container) => container.get('securityContext'))];
+  const [ofPod, ofContainers] = [
+    spec.get('securityContext'),
+    containers.map((container) => container.get('securityContext')),
+  ];
   if (os.get('name').value === 'linux') forbid([ofPod, ...ofContainers], ['windowsOptions']);
   if (os.get('name').value === 'windows') {
-    forbid([spec], ['shareProcessNamespace', 'resources', ...['hostPID', 'hostIPC'].filter((key) => spec.get(key).value === true)]);
+    forbid(
+      [spec],
+      ['shareProcessNamespace', 'resources', ...['hostPID', 'hostIPC'].filter((key) => spec.get(key).value === true)],
+    );
     forbid([ofPod], LINUX_ONLY_IN_POD);
     forbid(ofContainers, LINUX_ONLY_IN_CONTAINER);
   }

@@ -43,7 +43,9 @@ export const podChecks: TypeChecks = {
     checkPodAnnotations(pod, c);
     if (isGiven(spec.get('schedulingGates'))) c.forbid(spec.get('nodeName'), 'while the pod has `schedulingGates`');
     for (const container of runningContainers(spec))
-      c.text(container.get('image'), (image) => (image === image.trim() ? undefined : 'must not start or end with a space'));
+      c.text(container.get('image'), (image) =>
+        image === image.trim() ? undefined : 'must not start or end with a space',
+      );
   },
   'core.PodTemplate': (object, c) => c.required(object.get('template')),
   'core.PodTemplateSpec'(template, c) {

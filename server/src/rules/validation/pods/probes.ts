@@ -18,7 +18,6 @@ export function checkPortReference(port: Field, c: Checker): void {
   } else if (c.required(port, portName)) c.range(port, 1, 65535);
 }
 
-
 function podSpecAbove(field: Field): Field | undefined {
   if (field.key === 'containers' || field.key === 'initContainers') return field.parent;
   return field.parent && podSpecAbove(field.parent);
@@ -44,7 +43,12 @@ export const probeChecks: TypeChecks = {
     const [seconds, grace] = [action.get('seconds'), podSpecAbove(action)?.get('terminationGracePeriodSeconds')];
     const allowed = grace?.isUnset ? DEFAULT_GRACE_SECONDS : grace?.number;
     c.range(seconds, 0);
-    if (grace && allowed !== undefined && seconds.number !== undefined && seconds.number > Math.max(allowed, allowed < 0 ? 1 : 0)) {
+    if (
+      grace &&
+      allowed !== undefined &&
+      seconds.number !== undefined &&
+      seconds.number > Math.max(allowed, allowed < 0 ? 1 : 0)
+    ) {
       const message = `The hook sleeps longer than the pod's \`terminationGracePeriodSeconds\`, which is ${allowed}.`;
       c.conflict(seconds, message, setTo(grace, seconds.number));
     }

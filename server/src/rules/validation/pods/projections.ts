@@ -19,8 +19,10 @@ function checkMode(mode: Field, c: Checker): void {
   const { number } = mode;
   if (number === undefined || (number >= 0 && number <= 0o777)) return;
   const meant = /^[0-7]{3}$/.test(String(number)) ? parseInt(String(number), 8) : undefined;
-  const advice = meant === undefined ? '' : ` Without a leading 0, ${number} is decimal: write \`0${number}\` or \`${meant}\`.`;
-  const fixes = meant === undefined ? [] : [write(`Write ${meant}, which is 0${number} in octal`, mode, meant, 'unsafe')];
+  const advice =
+    meant === undefined ? '' : ` Without a leading 0, ${number} is decimal: write \`0${number}\` or \`${meant}\`.`;
+  const fixes =
+    meant === undefined ? [] : [write(`Write ${meant}, which is 0${number} in octal`, mode, meant, 'unsafe')];
   c.invalid(mode, `${subject(mode)} must be from 0 to 0777 in octal, which is 511.${advice}`, ...fixes);
 }
 
@@ -53,10 +55,22 @@ export const projectionChecks: TypeChecks = {
     checkMode(projected.get('defaultMode'), c);
     // The server does not compare a token's path with the others.
     const sources = projected.select('sources', '*', '*').filter(({ key }) => key !== 'serviceAccountToken');
-    c.unique(sources.flatMap((source) => [...source.select('items', '*', 'path'), ...['path', ...CERTIFICATE_PATHS].map((key) => source.get(key))]));
+    c.unique(
+      sources.flatMap((source) => [
+        ...source.select('items', '*', 'path'),
+        ...['path', ...CERTIFICATE_PATHS].map((key) => source.get(key)),
+      ]),
+    );
   },
   'core.VolumeProjection': (source, c) =>
-    c.atMostOne(source, ['configMap', 'secret', 'downwardAPI', 'serviceAccountToken', 'clusterTrustBundle', 'podCertificate']),
+    c.atMostOne(source, [
+      'configMap',
+      'secret',
+      'downwardAPI',
+      'serviceAccountToken',
+      'clusterTrustBundle',
+      'podCertificate',
+    ]),
   'core.ConfigMapProjection': (source, c) => c.required(source.get('name')),
   'core.SecretProjection': (source, c) => c.required(source.get('name')),
   'core.ServiceAccountTokenProjection'(token, c) {
@@ -76,7 +90,11 @@ export const projectionChecks: TypeChecks = {
     const paths = CERTIFICATE_PATHS.map((key) => certificate.get(key));
     c.required(signer, signerName);
     c.requiredOneOf(certificate.get('keyType'), KEY_TYPES);
-    c.range(certificate.get('maxExpirationSeconds'), 3600, /^([^/]*\.)?kubernetes\.io\//.test(signer.string ?? '') ? DAY : 91 * DAY);
+    c.range(
+      certificate.get('maxExpirationSeconds'),
+      3600,
+      /^([^/]*\.)?kubernetes\.io\//.test(signer.string ?? '') ? DAY : 91 * DAY,
+    );
     c.keys(certificate.get('userAnnotations'), allOf(annotationKey, must(/\//, 'must have a domain in front')));
     for (const path of paths) c.text(path, filePath);
     if (!paths.some((path) => path.isUnknown || isGiven(path))) c.exactlyOne(certificate, CERTIFICATE_PATHS, isGiven);

@@ -2,7 +2,6 @@ import type { Field } from '../../../kube/field';
 import { allOf, mustNot, qualifiedName } from '../../../kube/names';
 import { nearest } from '../../../kube/nearest';
 import { NANOS_PER_UNIT, formatQuantity, parseQuantity, quantityOf } from '../../../kube/quantity';
-import type { Fix } from '../../rule';
 import type { Checker } from '../checker';
 import { rename, write } from '../fixes';
 import { code, listed } from '../wording';
@@ -13,21 +12,19 @@ const HUGE_PAGES = 'hugepages-';
 const NANOS_PER_MILLI = 1_000_000n;
 
 const isHugePages = (name: string): boolean => name.startsWith(HUGE_PAGES);
-const isExtended = (name: string): boolean => name.includes('/') && !name.includes('kubernetes.io/');
+export const isExtended = (name: string): boolean => name.includes('/') && !name.includes('kubernetes.io/');
 
 export const extendedResourceName = allOf(qualifiedName, mustNot(/^requests\./, 'must not start with "requests."'));
 
 /** In billionths, after the server has rounded up to thousandths. */
 function amountOf(field: Field): bigint | undefined {
   const nanos = field.value === null ? 0n : quantityOf(field.value)?.nanos;
-  return nanos === undefined || nanos < 0n ? nanos : ((nanos + NANOS_PER_MILLI - 1n) / NANOS_PER_MILLI) * NANOS_PER_MILLI;
+  return nanos === undefined || nanos < 0n
+    ? nanos
+    : ((nanos + NANOS_PER_MILLI - 1n) / NANOS_PER_MILLI) * NANOS_PER_MILLI;
 }
 
 const shown = (field: Field): string => String(field.value ?? 0);
-
-function fault(c: Checker, field: Field, message: string, ...fixes: Fix[]): void {
-  c.add('invalid-resources', field, message, { fixes });
-}
 
 function checkName(name: string, field: Field, podLevel: boolean, c: Checker): void {
   const standard = podLevel ? POD_LEVEL : STANDARD;
@@ -47,11 +44,14 @@ function checkAmounts(amounts: Field, podLevel: boolean, c: Checker): void {
     const amount = amountOf(field);
     if (amount === undefined) continue;
     if (amount < 0n) c.invalid(field, `${code(name)} must not be negative.`);
-    else if (isExtended(name) && amount % NANOS_PER_UNIT !== 0n) c.invalid(field, `${code(name)} comes in whole units only.`);
+    else if (isExtended(name) && amount % NANOS_PER_UNIT !== 0n)
+      c.invalid(field, `${code(name)} comes in whole units only.`);
     else if (isHugePages(name)) {
       const page = parseQuantity(name.slice(HUGE_PAGES.length))?.nanos;
       if (!page || page < 0n || page % NANOS_PER_UNIT !== 0n)
-        c.add('invalid-resources', field, `${code(name)} must end in a page size, as \`hugepages-2Mi\` does.`, { on: 'key' });
+        c.add('invalid-resources', field, `${code(name)} must end in a page size, as \`hugepages-2Mi\` does.`, {
+          on: 'key',
+        });
       else if (((amount + NANOS_PER_UNIT - 1n) / NANOS_PER_UNIT) % (page / NANOS_PER_UNIT) !== 0n)
         c.invalid(field, `${code(name)} must be a whole number of pages.`);
     }
@@ -68,12 +68,18 @@ function checkRequirements(resources: Field, podLevel: boolean, c: Checker): voi
     const exact = isExtended(name) || isHugePages(name);
     if (wanted === undefined || (allowed !== undefined && allowed < 0n)) continue;
     if (allowed === undefined ? exact && !limit.isUnknown : exact ? wanted !== allowed : wanted > allowed) {
-      const raise = write(`Set the limit to ${code(shown(request))}`, limit, request.value ?? 0, allowed === undefined ? 'unsafe' : 'on-request');
+      const raise = write(
+        `Set the limit to ${code(shown(request))}`,
+        limit,
+        request.value ?? 0,
+        allowed === undefined ? 'unsafe' : 'on-request',
+      );
       const message = exact
         ? `${code(name)} cannot be overcommitted, so it needs a limit equal to this request.`
         : `The request for ${code(name)}, ${shown(request)}, is above its limit, ${shown(limit)}.`;
-      const lower = allowed === undefined ? [] : [write(`Set the request to ${code(shown(limit))}`, request, limit.value ?? 0)];
-      fault(c, request, message, raise, ...lower);
+      const lower =
+        allowed === undefined ? [] : [write(`Set the request to ${code(shown(limit))}`, request, limit.value ?? 0)];
+      c.add('invalid-resources', request, message, { fixes: [raise, ...lower], related: c.linkTo(limit, 'The limit') });
     }
   }
 }
@@ -81,8 +87,11 @@ function checkRequirements(resources: Field, podLevel: boolean, c: Checker): voi
 function checkHugePagesHaveCompany(resources: Field, c: Checker): void {
   const [requests, limits] = [resources.get('requests'), resources.get('limits')];
   const pages = [...limits.entries(), ...requests.entries()].find(([name]) => isHugePages(name));
-  if (pages && POD_LEVEL.every((name) => requests.get(name).value === undefined && limits.get(name).value === undefined))
-    fault(c, pages[1], 'Huge pages need a request or limit for `cpu` or `memory` beside them.');
+  if (
+    pages &&
+    POD_LEVEL.every((name) => requests.get(name).value === undefined && limits.get(name).value === undefined)
+  )
+    c.add('invalid-resources', pages[1], 'Huge pages need a request or limit for `cpu` or `memory` beside them.');
 }
 
 export function checkContainerResources(resources: Field, c: Checker): void {
@@ -109,7 +118,8 @@ export function checkPodResources(spec: Field, c: Checker): void {
   if (!resources.isSet) return;
   const [requests, limits] = [resources.get('requests'), resources.get('limits')];
   checkRequirements(resources, true, c);
-  if (resources.get('claims').isSet) c.conflict(resources.get('claims'), "`claims` belongs in a container's `resources`, not in the pod's.");
+  if (resources.get('claims').isSet)
+    c.conflict(resources.get('claims'), "`claims` belongs in a container's `resources`, not in the pod's.");
 
   // A Pod, unlike a template, has its missing requests filled in before it is checked.
   const isPod = c.object.kind === 'Pod';
@@ -118,7 +128,11 @@ export function checkPodResources(spec: Field, c: Checker): void {
     const total = peak(spec, (own) => own.at(isPod && own.at(list, name).value === undefined ? 'limits' : list, name));
     if (total <= (amountOf(budget) ?? total)) return;
     const sum = formatQuantity({ nanos: total, format: name === 'cpu' ? 'decimal' : 'binary' });
-    fault(c, budget, `The containers' ${list} for ${code(name)} come to ${sum}, more than the pod's ${shown(budget)}.`);
+    c.add(
+      'invalid-resources',
+      budget,
+      `The containers' ${list} for ${code(name)} come to ${sum}, more than the pod's ${shown(budget)}.`,
+    );
   };
   for (const [name, request] of requests.entries()) checkHolds(name, request, 'requests');
   for (const [name, limit] of limits.entries()) {
@@ -127,7 +141,8 @@ export function checkPodResources(spec: Field, c: Checker): void {
     const allowed = amountOf(limit);
     if (allowed === undefined || allowed < 0n) continue;
     for (const own of spec.select('containers', '*', 'resources', 'limits', name)) {
-      if ((amountOf(own) ?? 0n) > allowed) fault(c, own, `This limit for ${code(name)} is above the pod's, ${shown(limit)}.`);
+      if ((amountOf(own) ?? 0n) > allowed)
+        c.add('invalid-resources', own, `This limit for ${code(name)} is above the pod's, ${shown(limit)}.`);
     }
   }
 }

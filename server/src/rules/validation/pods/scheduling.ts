@@ -29,7 +29,8 @@ function checkLabelKeys(term: Field, key: string, c: Checker): void {
 export function checkTolerationValue(toleration: Field, c: Checker): void {
   c.optional(toleration.get('key'), qualifiedName);
   const operator = textOr(toleration.get('operator'), 'Equal');
-  if (operator === 'Exists') c.forbid(toleration.get('value'), 'with `operator: Exists`', setTo(toleration.get('operator'), 'Equal'));
+  if (operator === 'Exists')
+    c.forbid(toleration.get('value'), 'with `operator: Exists`', setTo(toleration.get('operator'), 'Equal'));
   else if (operator === 'Equal') c.name(toleration.get('value'), labelValue);
 }
 
@@ -49,7 +50,8 @@ export const schedulingChecks: TypeChecks = {
       c.forbid(toleration.get('tolerationSeconds'), 'unless `effect` is `NoExecute`', setTo(effect, 'NoExecute'));
     if (operator.value === 'Gt' || operator.value === 'Lt') checkComparison(operator, toleration.get('value'), c);
   },
-  'core.NodeAffinity': (affinity, c) => checkNodeSelector(affinity.get('requiredDuringSchedulingIgnoredDuringExecution'), c),
+  'core.NodeAffinity': (affinity, c) =>
+    checkNodeSelector(affinity.get('requiredDuringSchedulingIgnoredDuringExecution'), c),
   'core.PreferredSchedulingTerm'(term, c) {
     c.requiredRange(term.get('weight'), 1, 100);
     checkNodeSelectorTerm(term.get('preference'), c, true);
@@ -66,7 +68,12 @@ export const schedulingChecks: TypeChecks = {
     checkLabelKeys(term, 'matchLabelKeys', c);
     checkLabelKeys(term, 'mismatchLabelKeys', c);
     for (const name of term.get('matchLabelKeys').items().filter(isGiven)) {
-      if (term.get('mismatchLabelKeys').items().some(({ value }) => value === name.value))
+      if (
+        term
+          .get('mismatchLabelKeys')
+          .items()
+          .some(({ value }) => value === name.value)
+      )
         c.conflict(name, 'A key cannot be in both `matchLabelKeys` and `mismatchLabelKeys`.');
     }
   },
@@ -76,12 +83,18 @@ export const schedulingChecks: TypeChecks = {
     c.required(key);
     c.requiredOneOf(action, ['DoNotSchedule', 'ScheduleAnyway']);
     c.range(constraint.get('minDomains'), 1);
-    if (action.value === 'ScheduleAnyway') c.forbid(constraint.get('minDomains'), 'with `whenUnsatisfiable: ScheduleAnyway`');
+    if (action.value === 'ScheduleAnyway')
+      c.forbid(constraint.get('minDomains'), 'with `whenUnsatisfiable: ScheduleAnyway`');
     checkLabelSelector(constraint.get('labelSelector'), c);
     checkLabelKeys(constraint, 'matchLabelKeys', c);
     const earlier = constraint.parent?.items().slice(0, Number(constraint.key)) ?? [];
-    const repeats = (other: Field): boolean => other.get('topologyKey').value === key.value && other.get('whenUnsatisfiable').value === action.value;
+    const repeats = (other: Field): boolean =>
+      other.get('topologyKey').value === key.value && other.get('whenUnsatisfiable').value === action.value;
     if (isGiven(key) && isGiven(action) && earlier.some(repeats))
-      c.add('duplicate-entry', key, 'An earlier constraint has the same `topologyKey` and `whenUnsatisfiable`. Merge the two.');
+      c.add(
+        'duplicate-entry',
+        key,
+        'An earlier constraint has the same `topologyKey` and `whenUnsatisfiable`. Merge the two.',
+      );
   },
 };

@@ -9,7 +9,7 @@ const HOST_NAMESPACES = { hostNetwork: 'network', hostPID: 'process IDs', hostIP
 export function checkUserNamespace(spec: Field, c: Checker): void {
   const hostUsers = spec.get('hostUsers');
   const conflict = (field: Field, message: string, ...fixes: Fix[]): void => {
-    const related = hostUsers.isSet && field !== hostUsers ? [{ object: c.object, field: hostUsers, message: '`hostUsers` is set here' }] : [];
+    const related = field === hostUsers ? c.linkTo(spec.get('os')) : c.linkTo(hostUsers);
     c.add('user-namespace-conflict', field, message, { fixes, related });
   };
 
@@ -19,18 +19,26 @@ export function checkUserNamespace(spec: Field, c: Checker): void {
     for (const [key, shared] of Object.entries(HOST_NAMESPACES)) {
       const field = spec.get(key);
       if (field.value !== true || (key === 'hostNetwork' && c.isOn('UserNamespacesHostNetworkSupport'))) continue;
-      const unless = key === 'hostNetwork' ? ', unless the cluster has the gate `UserNamespacesHostNetworkSupport` on' : '';
+      const unless =
+        key === 'hostNetwork' ? ', unless the cluster has the gate `UserNamespacesHostNetworkSupport` on' : '';
       const message = `A pod with \`hostUsers: false\` cannot share the host's ${shared}${unless}. Remove one of the two.`;
       conflict(field, message, remove(field), remove(hostUsers));
     }
-    for (const devices of containersOf(spec).map((container) => container.get('volumeDevices')).filter(isGiven)) {
+    for (const devices of containersOf(spec)
+      .map((container) => container.get('volumeDevices'))
+      .filter(isGiven)) {
       const message = 'A pod with `hostUsers: false` cannot use raw block devices. Mount the volume as a file system.';
       conflict(devices, message, remove(hostUsers));
     }
   } else if (!hostUsers.isUnknown) {
     for (const procMount of containersOf(spec).map((container) => container.at('securityContext', 'procMount'))) {
       if (procMount.value === 'Unmasked')
-        conflict(procMount, '`procMount: Unmasked` needs `hostUsers: false` in the pod spec.', setTo(hostUsers, false), remove(procMount));
+        conflict(
+          procMount,
+          '`procMount: Unmasked` needs `hostUsers: false` in the pod spec.',
+          setTo(hostUsers, false),
+          remove(procMount),
+        );
     }
   }
 }

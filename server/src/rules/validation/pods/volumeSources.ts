@@ -9,7 +9,10 @@ import { noParentSteps, pathInside } from '../paths';
 const checkVolume: Check = (volume, c) => {
   c.required(volume.get('name'), dnsLabel);
   const sources = volume.entries().filter(([key]) => key !== 'name');
-  c.atMostOne(volume, sources.map(([key]) => key));
+  c.atMostOne(
+    volume,
+    sources.map(([key]) => key),
+  );
 };
 
 function needs(...keys: string[]): Check {
@@ -62,7 +65,8 @@ export const volumeSourceChecks: TypeChecks = {
     const kind = textOr(source.get('kind'), 'Shared');
     const [uri, start] = [source.get('diskURI'), kind === 'Managed' ? '/subscriptions/' : 'https://'];
     c.required(source.get('diskName'));
-    if (c.required(uri) && kind && !uri.string?.startsWith(start)) c.conflict(uri, `The URI of a \`${kind}\` disk starts with \`${start}\`.`);
+    if (c.required(uri) && kind && !uri.string?.startsWith(start))
+      c.conflict(uri, `The URI of a \`${kind}\` disk starts with \`${start}\`.`);
   },
   'core.CephFSVolumeSource': needs('monitors'),
   'core.RBDVolumeSource': needs('monitors', 'image'),
@@ -76,7 +80,10 @@ export const volumeSourceChecks: TypeChecks = {
   },
   'core.FlexVolumeSource'(source, c) {
     c.required(source.get('driver'));
-    c.keys(source.get('options'), mustNot(/^([^/]*\.)?(kubernetes|k8s)\.io(\/|$)/i, 'must not use a domain of Kubernetes'));
+    c.keys(
+      source.get('options'),
+      mustNot(/^([^/]*\.)?(kubernetes|k8s)\.io(\/|$)/i, 'must not use a domain of Kubernetes'),
+    );
   },
   'core.FlockerVolumeSource'(source, c) {
     c.exactlyOne(source, ['datasetName', 'datasetUUID'], isGiven);
@@ -92,13 +99,17 @@ export const volumeSourceChecks: TypeChecks = {
     if (c.required(source.get('iqn'))) c.text(source.get('iqn'), iscsiName);
     c.text(source.get('initiatorName'), iscsiName);
     c.range(source.get('lun'), 0, 255);
-    if (['chapAuthDiscovery', 'chapAuthSession'].some((key) => source.get(key).value === true)) c.required(source.get('secretRef'));
+    if (['chapAuthDiscovery', 'chapAuthSession'].some((key) => source.get(key).value === true))
+      c.required(source.get('secretRef'));
   },
   'core.PhotonPersistentDiskVolumeSource': needs('pdID'),
   'core.PortworxVolumeSource': needs('volumeID'),
   'core.QuobyteVolumeSource'(source, c) {
     c.requiredFields(source, 'registry', 'volume');
-    c.text(source.get('registry'), must(/^[^,]*:[^,]*(,[^,]*:[^,]*)*$/, 'must be HOST:PORT, or several with commas between'));
+    c.text(
+      source.get('registry'),
+      must(/^[^,]*:[^,]*(,[^,]*:[^,]*)*$/, 'must be HOST:PORT, or several with commas between'),
+    );
     c.text(source.get('tenant'), atMostBytes(64));
   },
   'core.ScaleIOVolumeSource': needs('gateway', 'system', 'volumeName'),
