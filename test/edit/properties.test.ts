@@ -21,7 +21,7 @@ const { value: values } = fc.letrec((tie) => ({
 }));
 const roots = fc.dictionary(keys, values, { minKeys: 2, maxKeys: 4, noNullPrototype: true });
 const wishes = fc.record({
-  op: fc.constantFrom('set', 'add', 'append', 'remove', 'rename', 'move', 'wrap', 'lift', 'splice'),
+  op: fc.constantFrom('set', 'add', 'append', 'prepend', 'remove', 'rename', 'move', 'wrap', 'lift', 'splice'),
   at: fc.nat(),
   other: fc.nat(),
   value: values,
@@ -58,6 +58,7 @@ function grant(root, { op, at, other, value, text }, fresh) {
     {
       add: isMap,
       append: Array.isArray,
+      prepend: Array.isArray,
       splice: (item) => typeof item === 'string' && !/\p{Surrogate}|[\u{10000}-\u{10ffff}]/u.test(item),
       lift: (_, steps) => steps.length > 1 && typeof steps.at(-2) === 'string',
       rename: isField,
@@ -75,6 +76,9 @@ function grant(root, { op, at, other, value, text }, fresh) {
       return [{ op: 'set', path: [...path, fresh, 'inner'], value, after: 'a' }];
     case 'append':
       get(root, path).push(structuredClone(value));
+      return [{ op, path, value }];
+    case 'prepend':
+      get(root, path).unshift(structuredClone(value));
       return [{ op, path, value }];
     case 'remove':
       take(root, path);

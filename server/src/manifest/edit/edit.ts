@@ -9,8 +9,8 @@ export interface TextEdit extends Span {
 export type Edit =
   /** Replaces a value, or adds the field with any missing parents; a new field goes after `after` or else last. */
   | { readonly op: 'set'; readonly path: Path; readonly value: Value; readonly after?: string }
-  /** Adds an item at the end of a list, which is created if need be. */
-  | { readonly op: 'append'; readonly path: Path; readonly value: Value }
+  /** Adds an item at the end or the start of a list, which is created if need be. */
+  | { readonly op: 'append' | 'prepend'; readonly path: Path; readonly value: Value }
   /** Its comments stay. The last field or item leaves `{}` or `[]`. */
   | { readonly op: 'remove'; readonly path: Path }
   | { readonly op: 'rename'; readonly path: Path; readonly key: string }

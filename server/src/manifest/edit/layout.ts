@@ -65,6 +65,12 @@ export function indentOfLine(text: string, offset: number): string {
   return text.slice(start, skip(text, start, /[ \t]*/y));
 }
 
+/** For lines that continue the line of `offset` in flow style: deeper than any key that follows its dashes. */
+export function hangingIndent(text: string, offset: number, step: string): string {
+  const start = lineStart(text, offset);
+  return text.slice(start, skip(text, start, /[ \t]*(?:- +)*/y)).replaceAll('-', ' ') + step;
+}
+
 export function startsLine(text: string, offset: number): boolean {
   return indentOfLine(text, offset).length === columnOf(text, offset);
 }

@@ -5,7 +5,7 @@ import type { Edit, TextEdit } from './edit';
 import { readsAs, withValue } from './expected';
 import { commentsWithin, isCollection } from './layout';
 import { excerptOf, move, rename } from './move';
-import { put } from './put';
+import { put, putFirst } from './put';
 import { Refusal, SHARED, TEMPLATED, UNUSUAL } from './refusal';
 import { remove } from './remove';
 import { splice } from './splice';
@@ -54,6 +54,12 @@ class Planner {
       case 'append': {
         const list = valueAt(this.expected, edit.path);
         return this.set([...edit.path, Array.isArray(list) ? list.length : 0], edit.value);
+      }
+      case 'prepend': {
+        const list = valueAt(this.expected, edit.path);
+        if (!Array.isArray(list) || list.length === 0) return this.set([...edit.path, 0], edit.value);
+        putFirst(draft, edit.path, edit.value);
+        return this.expect(edit.path, [edit.value, ...list]);
       }
       case 'remove':
         if (valueAt(this.expected, edit.path) === undefined) return;

@@ -8,8 +8,10 @@ import {
   blockEnd,
   columnOf,
   commaAfter,
+  commentsAboveStart,
   commentsWithin,
   endsLine,
+  hangingIndent,
   indentOfLine,
   indented,
   isCollection,
@@ -62,6 +64,20 @@ export function put(draft: Draft, path: Path, content: Content, after?: string):
   draft.apply(...(node.flow ? addToFlow(draft, previous, added) : addToBlock(draft, previous, added)));
 }
 
+/** Writes an item before the first one of a list that has some. */
+export function putFirst(draft: Draft, path: Path, content: Content): void {
+  const { text, style } = draft;
+  const first = draft.get([...path, 0]);
+  draft.requirePlainLines(draft.get(path));
+  const hasLine = startsLine(text, first.start);
+  const item = first.parent.flow
+    ? `${writeFlow(content, style, hasLine)},`
+    : writeBlockMember([undefined, content], style);
+  const indent = hasLine ? indentOfLine(text, first.start) : ' '.repeat(columnOf(text, first.start));
+  if (hasLine) draft.apply(insertion(commentsAboveStart(text, first), `${indent}${indented(item, indent)}\n`));
+  else draft.apply(insertion(first.start, first.parent.flow ? `${item} ` : indented(`${item}\n`, indent)));
+}
+
 function indexToFollow(node: Collection, after: string | undefined): number {
   const entries = node.kind === 'map' ? node.entries : [];
   const index = entries.findIndex(({ key }) => key.kind === 'scalar' && readKey(key) === after);
@@ -85,7 +101,7 @@ function addToFlow({ text, style }: Draft, previous: Member, added: NewMember): 
   if (parent.start === memberOf(text, parent, 0)?.start) throw new Refusal(UNUSUAL);
   const spread = startsLine(text, previous.start);
   const written = writeFlowMember(added, style, spread);
-  const indent = indentOfLine(text, previous.start) + (spread ? '' : style.step);
+  const indent = spread ? indentOfLine(text, previous.start) : hangingIndent(text, previous.start, style.step);
   const comma = commaAfter(text, previous);
   const rest = comma === undefined ? previous.end : comma + 1;
   if (spread && endsLine(text, rest)) {
@@ -135,7 +151,7 @@ function replaceInFlow({ text, style }: Draft, member: Member, content: Content)
   const comments = commentsWithin(text, node, node).map((comment) => `${comment.text}\n${style.step}`);
   const lead = node.end > node.start ? '' : member.opened === key?.end ? ': ' : ' ';
   const written = lead + comments.join('') + writeFlow(content, style, spread);
-  const indent = member.parent.flow ? indentOfLine(text, member.start) : ' '.repeat(columnOf(text, member.start) + 1);
+  const indent = spread ? indentOfLine(text, member.start) : hangingIndent(text, member.start, style.step);
   return { start: node.start, end: node.end, text: indented(written, indent) };
 }
 

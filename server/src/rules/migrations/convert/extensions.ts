@@ -1,0 +1,80 @@
+import type { Field } from '../../../kube/field';
+import type { Rewrite } from '../rewrite';
+import type { Convert } from './conversion';
+
+export const convertWebhooks: Convert = (rewrite, { root }, isPatch) => {
+  rewrite.lose('the old defaults are written out, and each webhook must have no side effects in a dry run');
+  const webhooks = rewrite.maps(root, 'webhooks', '*');
+  const names = webhooks.flatMap((webhook) => webhook.get('name').string ?? []);
+  if (new Set(names).size < names.length) rewrite.block('each webhook now needs a name of its own');
+  for (const webhook of webhooks) {
+    const effects = webhook.get('sideEffects');
+    if (effects.string === 'Some') rewrite.block('`sideEffects: Some` is no longer allowed');
+    if (effects.string === 'Unknown') rewrite.set(effects, 'None');
+    if (isPatch) continue;
+    rewrite
+      .setDefault(effects, 'None')
+      .setDefault(webhook.get('admissionReviewVersions'), ['v1beta1'])
+      .setDefault(webhook.get('failurePolicy'), 'Ignore')
+      .setDefault(webhook.get('matchPolicy'), 'Exact')
+      .setDefault(webhook.get('timeoutSeconds'), 30);
+  }
+};
+
+/** What a v1beta1 definition could give once for all versions, and its name within a version. */
+const PER_VERSION = {
+  validation: 'schema',
+  subresources: 'subresources',
+  additionalPrinterColumns: 'additionalPrinterColumns',
+};
+const KEEPS_UNKNOWN = 'x-kubernetes-preserve-unknown-fields';
+
+export const convertDefinition: Convert = (rewrite, { root }, isPatch) => {
+  const spec = root.get('spec');
+  rewrite.lose('the schema must be structural, and fields that it does not list below its top level are pruned');
+  convertConversion(rewrite, spec.get('conversion'));
+  const written = rewrite.maps(spec, 'versions', '*');
+  const versions = written.length > 0 ? written : [spec.at('versions', 0)];
+  if (isPatch) {
+    if (Object.keys(PER_VERSION).some((key) => spec.has(key)))
+      rewrite.block('a patch does not say which versions there are');
+    return;
+  }
+  if (written.length === 0) {
+    const name = spec.get('version').value;
+    if (name) rewrite.set(spec.get('versions'), [{ name, served: true, storage: true }], 'version');
+    else rewrite.block('the definition names no version');
+  }
+  rewrite.remove(spec.get('version')).setDefault(spec.get('scope'), 'Namespaced', 'group');
+  for (const [old, key] of Object.entries(PER_VERSION)) {
+    const shared = spec.get(old);
+    if (shared.isUnset) rewrite.remove(shared);
+    else {
+      for (const version of versions.slice(1)) rewrite.set(version.get(key), shared.value ?? null);
+      rewrite.move(shared, spec.at('versions', 0, key));
+    }
+  }
+  for (const version of versions) completeVersion(rewrite, spec, version);
+  rewrite.remove(spec.get('preserveUnknownFields'));
+};
+
+function completeVersion(rewrite: Rewrite, spec: Field, version: Field): void {
+  const source = (old: keyof typeof PER_VERSION): Field =>
+    spec.get(old).isUnset ? version.get(PER_VERSION[old]) : spec.get(old);
+  for (const [i, column] of source('additionalPrinterColumns').items().entries()) {
+    if (column.has('JSONPath'))
+      rewrite.add({ op: 'rename', path: version.at('additionalPrinterColumns', i, 'JSONPath').path, key: 'jsonPath' });
+  }
+  const [before, after] = [source('validation').get('openAPIV3Schema'), version.at('schema', 'openAPIV3Schema')];
+  if (before.get('type').isUnset) rewrite.set(after.get('type'), 'object');
+  if (spec.get('preserveUnknownFields').boolean !== false) rewrite.set(after.get(KEEPS_UNKNOWN), true, 'type');
+}
+
+function convertConversion(rewrite: Rewrite, conversion: Field): void {
+  const reviewVersions = conversion.at('webhook', 'conversionReviewVersions');
+  if (!conversion.has('webhookClientConfig')) return void rewrite.remove(conversion.get('conversionReviewVersions'));
+  rewrite.move(conversion.get('webhookClientConfig'), conversion.at('webhook', 'clientConfig'));
+  if (conversion.has('conversionReviewVersions'))
+    rewrite.move(conversion.get('conversionReviewVersions'), reviewVersions);
+  else rewrite.set(reviewVersions, ['v1beta1']);
+}

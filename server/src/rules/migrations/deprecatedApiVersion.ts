@@ -1,0 +1,94 @@
+import type { KindInfo } from '../../kube/apiSchemas';
+import type { Field } from '../../kube/field';
+import { versionState } from '../../kube/profile';
+import type { KubeObject } from '../../manifest/objects';
+import { claimSpecOf } from '../../workspace/references';
+import type { Fix, Rule, WorkspaceContext } from '../rule';
+import { migration, migrationTitle, sentences } from './migration';
+import { CLAIM_TO_V1, SLICE_TO_V1, type Successor } from './removedVersions';
+import { reportWith } from './rewrite';
+import { templateChoosesVersion } from './templated';
+
+const THIS_MINOR = 36;
+const SEVERITIES = { on: 'information', unlisted: 'warning', off: 'error' } as const;
+const DEVICE_FIELDS =
+  /^(attributes|capacity|taints|consumesCounters|allowMultipleAllocations|node[A-Z]\w+|allNodes|bind\w+)$/;
+
+export const deprecatedApiVersion: Rule = {
+  name: 'deprecated-api-version',
+  severity: 'warning',
+  standsAlone: true,
+  manual: {
+    summary: 'An alpha or beta version that 1.36 serves only on request, of a kind that has a stable one.',
+    details:
+      'It is a warning until `runtimeConfig` in `.kubefit.yaml` says whether your cluster serves the version: then it is information, or an error. It is also an error if the fields already have the shape of the new version.',
+    example: `apiVersion: resource.k8s.io/v1beta1
+kind: ResourceClaim
+metadata:
+  name: train
+spec:
+  devices:
+    requests:
+      - name: gpu
+        deviceClassName: gpu.example.com # any model
+        count: 2
+`,
+  },
+  check(object, context: WorkspaceContext) {
+    const { apiVersion, kind, root, version } = object;
+    const info = version === 'v1' ? undefined : context.schemas.info(apiVersion, kind);
+    if (!info?.replacement || templateChoosesVersion(object)) return;
+    const { note, convert } = successorOf(object);
+    const state = versionState(context.profile, info);
+    const early = fieldsOfV1(object);
+    const use = `Use \`${info.replacement}\`.`;
+    const message = early[0]
+      ? `\`${early[0].key}\` is written as in \`${info.replacement}\`, and \`${apiVersion}\` refuses it there. ${use}`
+      : sentences(`\`${apiVersion}\` ${standing(info, state)}.`, use, note);
+    reportWith(context, root.get('apiVersion'), message, {
+      severity: early[0] ? 'error' : SEVERITIES[state],
+      deprecated: true,
+      covers: [root.get('apiVersion'), ...early.flatMap(withFlatTwin)],
+      rewrite: migration(object, info.replacement, convert, context.scope),
+      title: migrationTitle(info.replacement),
+      others: state === 'unlisted' && !early[0] ? [recordAsServed(apiVersion)] : [],
+    });
+  },
+};
+
+export function isDeprecatedByNow({ deprecatedIn }: KindInfo): boolean {
+  return deprecatedIn !== undefined && Number(deprecatedIn.split('.')[1]) <= THIS_MINOR;
+}
+
+function standing(info: KindInfo, state: keyof typeof SEVERITIES): string {
+  const removal = `is due for removal in ${info.removedIn}`;
+  if (state === 'unlisted') return `is not served by default, and ${removal}`;
+  if (state === 'off') return `is not served by your cluster, and ${removal}`;
+  return isDeprecatedByNow(info) ? `is deprecated since ${info.deprecatedIn}, and ${removal}` : removal;
+}
+
+function successorOf({ apiVersion, kind }: KubeObject): Successor {
+  if (apiVersion !== 'resource.k8s.io/v1beta1' || kind === 'DeviceClass') return {};
+  return kind === 'ResourceSlice' ? SLICE_TO_V1 : CLAIM_TO_V1;
+}
+
+/** What a v1beta1 object has in the places that v1 gives it. */
+function fieldsOfV1(object: KubeObject): Field[] {
+  if (object.apiVersion !== 'resource.k8s.io/v1beta1') return [];
+  if (object.kind !== 'ResourceSlice') return claimSpecOf(object).select('devices', 'requests', '*', 'exactly');
+  return object.root.select('spec', 'devices', '*', '*').filter((field) => DEVICE_FIELDS.test(String(field.key)));
+}
+
+/** With `exactly` unread, the request also seems to lack its class. */
+function withFlatTwin(field: Field): Field[] {
+  return field.key === 'exactly' && field.parent ? [field.parent] : [field];
+}
+
+function recordAsServed(apiVersion: string): Fix {
+  return {
+    title: `Record in .kubefit.yaml that the cluster serves ${apiVersion}`,
+    safety: 'on-request',
+    edits: [],
+    configEdits: [{ op: 'set', path: ['runtimeConfig', apiVersion], value: true }],
+  };
+}

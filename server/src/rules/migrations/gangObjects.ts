@@ -1,0 +1,44 @@
+import type { Field } from '../../kube/field';
+import type { Value, ValueMap } from '../../kube/value';
+import type { KubeObject } from '../../manifest/objects';
+
+export const SCHEDULING_VERSION = 'scheduling.k8s.io/v1alpha2';
+
+/** For a new object that stands beside `neighbour`, in its namespace as written. */
+export function metadataBeside(neighbour: KubeObject, name: string): ValueMap {
+  const namespace = neighbour.root.at('metadata', 'namespace');
+  return namespace.isUnset ? { name } : { name, namespace: namespace.value ?? null };
+}
+
+/** A Workload's groups, under the name of 1.36 or that of 1.35. */
+export function groupsOf({ root }: KubeObject): Field[] {
+  return ['podGroupTemplates', 'podGroups'].flatMap((key) => root.at('spec', key).items());
+}
+
+/** What articles and other schedulers call `minCount`. */
+export const SIZE_FIELDS = ['minAvailable', 'minMember', 'minCount'];
+
+/** A group's policy, however it is spelled. */
+export function policyOf(group: Field): Value | undefined {
+  const written = ['schedulingPolicy', 'policy'].map((key) => group.get(key)).find((field) => !field.isUnset);
+  if (written) return written.value;
+  const size = SIZE_FIELDS.map((key) => group.get(key)).find((field) => !field.isUnset);
+  return size && { gang: { minCount: size.value ?? null } };
+}
+
+/** A PodGroup does not inherit from its template, so it gets a copy of what the template says. */
+export function podGroupFrom(workload: KubeObject, group: Field, name: string): ValueMap {
+  const link: ValueMap = {
+    workloadName: workload.root.at('metadata', 'name').value ?? null,
+    podGroupTemplateName: group.get('name').value ?? null,
+  };
+  const spec: ValueMap = {
+    podGroupTemplateRef: { workload: link },
+    schedulingPolicy: policyOf(group) ?? { basic: {} },
+  };
+  for (const key of ['schedulingConstraints', 'resourceClaims', 'disruptionMode', 'priorityClassName']) {
+    const { value } = group.get(key);
+    if (value !== undefined) spec[key] = value;
+  }
+  return { apiVersion: SCHEDULING_VERSION, kind: 'PodGroup', metadata: metadataBeside(workload, name), spec };
+}

@@ -1,0 +1,89 @@
+import type { Field } from '../../kube/field';
+import { POD_KINDS, podsOf } from '../../kube/podSpecs';
+import type { KubeObject } from '../../manifest/objects';
+import { RESOURCE_GROUP, claimSpecOf } from '../../workspace/references';
+import type { Rule, RuleContext } from '../rule';
+import { flatFieldsOf, nestUnderExactly } from './convert/dra';
+import { Rewrite, listed, reportWith } from './rewrite';
+import { templateChoosesVersion } from './templated';
+
+export const oldDraShape: Rule = {
+  name: 'old-dra-shape',
+  severity: 'error',
+  kinds: ['ResourceClaim', 'ResourceClaimTemplate', 'ResourceSlice', ...POD_KINDS],
+  foreign: true,
+  standsAlone: true,
+  manual: {
+    summary:
+      'A request without `exactly`, a device with `basic`, or a pod claim with `source`, in a version that no longer has that shape.',
+    example: `apiVersion: resource.k8s.io/v1
+kind: ResourceClaim
+metadata:
+  name: train
+spec:
+  devices:
+    requests:
+      - name: gpu
+        deviceClassName: gpu.example.com
+`,
+  },
+  check(object, context) {
+    if (object.group !== RESOURCE_GROUP) return checkPods(object, context);
+    if (object.version === 'v1beta1' || templateChoosesVersion(object)) return;
+    if (object.kind === 'ResourceSlice') checkDevices(object, context);
+    else
+      for (const request of claimSpecOf(object).select('devices', 'requests', '*'))
+        checkRequest(request, object, context);
+  },
+};
+
+function checkRequest(request: Field, { version }: KubeObject, context: RuleContext): void {
+  const flat = flatFieldsOf(request);
+  if (!flat[0] || !request.get('firstAvailable').isUnset) return;
+  const names = listed(flat.map(({ key }) => key));
+  const classless = !request.has('deviceClassName') && request.at('exactly', 'deviceClassName').isUnset;
+  const message = `In ${version}, ${names} ${flat.length > 1 ? 'go' : 'goes'} under \`exactly\`${classless ? ', along with a `deviceClassName`' : ''}. Only v1beta1 and older have ${flat.length > 1 ? 'them' : 'it'} on the request itself.`;
+  reportWith(context, flat[0], message, {
+    on: 'key',
+    covers: request.has('exactly') ? flat : [request],
+    rewrite: nestUnderExactly(new Rewrite(), request),
+    title: 'Move under exactly',
+  });
+}
+
+/** One finding for the slice: its devices were all written for the old version. */
+function checkDevices({ root, version }: KubeObject, context: RuleContext): void {
+  const wrappers = root.select('spec', 'devices', '*', 'basic');
+  if (!wrappers[0]) return;
+  const others = wrappers.length > 1 ? ` This holds for all ${wrappers.length} devices that have it.` : '';
+  reportWith(
+    context,
+    wrappers[0],
+    `In ${version} a device has no \`basic\`: its fields stand beside \`name\`.${others}`,
+    {
+      on: 'key',
+      covers: wrappers,
+      rewrite: wrappers.reduce((rewrite, basic) => rewrite.lift(basic), new Rewrite()),
+      title: 'Move the fields out of basic',
+    },
+  );
+}
+
+function checkPods(object: KubeObject, context: RuleContext): void {
+  if (!object.document.text.includes('resourceClaims')) return;
+  for (const { spec, builtIn } of podsOf(object)) {
+    for (const entry of spec.get('resourceClaims').items()) {
+      if (!entry.has('source')) continue;
+      const source = entry.get('source');
+      const inside = source.has('resourceClaimName') ? 'resourceClaimName' : 'resourceClaimTemplateName';
+      reportWith(context, source, `\`source\` was removed in 1.31. Write \`${inside}\` beside \`name\`.`, {
+        on: 'key',
+        severity: builtIn ? 'error' : 'warning',
+        deprecated: true,
+        covers: [entry],
+        rewrite: new Rewrite().lift(source),
+        title: `Move ${inside} out of source`,
+      });
+    }
+  }
+}

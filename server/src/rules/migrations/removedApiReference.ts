@@ -1,0 +1,61 @@
+import type { Field } from '../../kube/field';
+import { isKustomization } from '../../workspace/kustomize';
+import type { Rule, RuleContext } from '../rule';
+import { removedVersion } from './removedVersions';
+import { Rewrite, reportWith } from './rewrite';
+
+export const removedApiReference: Rule = {
+  name: 'removed-api-reference',
+  severity: 'warning',
+  kinds: ['HorizontalPodAutoscaler'],
+  standsAlone: true,
+  manual: {
+    summary: "An autoscaler's target, or the target of a kustomize patch, named by a removed API version.",
+    details: 'Once the object itself is migrated, such a reference no longer names it.',
+    example: `apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: shop
+spec:
+  maxReplicas: 5
+  scaleTargetRef:
+    apiVersion: extensions/v1beta1
+    kind: Deployment
+    name: shop
+`,
+  },
+  check({ root }, context) {
+    const target = root.at('spec', 'scaleTargetRef');
+    const field = target.get('apiVersion');
+    checkTarget(context, target, field, field.string, (use) => new Rewrite().set(field, use));
+  },
+  checkDocument({ file, root }, context) {
+    if (!isKustomization(file)) return;
+    for (const target of ['patches', 'patchesJson6902'].flatMap((key) => root.select(key, '*', 'target'))) {
+      const [group, version] = [target.get('group'), target.get('version')];
+      checkTarget(context, target, version, `${group.string}/${version.string}`, (use) => {
+        const [newGroup = '', newVersion = ''] = use.split('/');
+        const rewrite = new Rewrite().set(group, newGroup).set(version, newVersion);
+        return rewrite.lose('the paths in the patch are not changed');
+      });
+    }
+  },
+};
+
+function checkTarget(
+  context: RuleContext,
+  target: Field,
+  field: Field,
+  apiVersion = '',
+  rewriteTo: (use: string) => Rewrite,
+): void {
+  const kind = target.get('kind').string ?? '';
+  const removed = removedVersion(apiVersion, kind);
+  if (!removed?.use) return;
+  const message = `${kind} was removed from \`${apiVersion}\` in ${removed.removedIn}. Refer to it by \`${removed.use}\`.`;
+  reportWith(context, field, message, {
+    deprecated: true,
+    rewrite: rewriteTo(removed.use),
+    title: `Change to ${removed.use}`,
+  });
+}

@@ -1,0 +1,129 @@
+import type { Field } from '../../kube/field';
+import { UNKNOWN, containsUnknown, isMap, type Path, type Value } from '../../kube/value';
+import type { Edit } from '../../manifest/edit/edit';
+import { TEMPLATED } from '../../manifest/edit/refusal';
+import type { Fix, ReportOptions, RuleContext } from '../rule';
+
+/** The edits of one fix, with what they lose and what stands in their way. */
+export class Rewrite {
+  readonly edits: Edit[] = [];
+  private readonly losses = new Set<string>();
+  private obstacle: string | undefined;
+
+  /** Like `Field.select`, but a template on the way blocks the rewrite: it may hide what must change. */
+  select(from: Field, ...pattern: Path): Field[] {
+    return pattern.reduce<Field[]>(
+      (fields, step) => {
+        if (fields.some((field) => field.isUnknown)) this.block(TEMPLATED);
+        return fields.flatMap((field) => field.select(step));
+      },
+      [from],
+    );
+  }
+
+  /** The maps that `pattern` leads to. */
+  maps(from: Field, ...pattern: Path): Field[] {
+    const fields = this.select(from, ...pattern);
+    if (fields.some((field) => field.isUnknown)) this.block(TEMPLATED);
+    return fields.filter((field) => isMap(field.value));
+  }
+
+  set(field: Field, value: Value, after?: string): this {
+    if (containsUnknown(value)) return this.block(TEMPLATED);
+    return this.add({ op: 'set', path: field.path, value, after });
+  }
+
+  /** Writes out what an old version took for granted. */
+  setDefault(field: Field, value: Value, after?: string): this {
+    return field.isUnset ? this.set(field, value, after) : this;
+  }
+
+  /** Does nothing if `field` is not written, like `rename` and `remove`. */
+  move(field: Field, to: Field): this {
+    if (!isWritten(field)) return this;
+    if (to.isSet) return this.block(`\`${to.key}\` is already set`);
+    return this.add({ op: 'move', path: field.path, to: to.path });
+  }
+
+  rename(field: Field, key: string): this {
+    return isWritten(field) ? this.add({ op: 'rename', path: field.path, key }) : this;
+  }
+
+  remove(field: Field): this {
+    return isWritten(field) ? this.add({ op: 'remove', path: field.path }) : this;
+  }
+
+  /** Removes the map that `field` has left, if that was all it held. */
+  tidyAfter(field: Field): this {
+    return field.parent?.entries().length === 1 ? this.remove(field.parent) : this;
+  }
+
+  /** Moves every field of a map up into the map that holds it. */
+  lift(wrapper: Field): this {
+    if (wrapper.value === UNKNOWN) return this.block(TEMPLATED);
+    // Each lands right after the wrapper, so the last goes first.
+    for (const [key, field] of wrapper.entries().reverse())
+      if (wrapper.parent) this.move(field, wrapper.parent.get(key));
+    return this.remove(wrapper);
+  }
+
+  add(...edits: Edit[]): this {
+    this.edits.push(...edits);
+    return this;
+  }
+
+  /** Makes the fix unsafe. `loss` is a clause that ends its title. */
+  lose(loss: string): this {
+    this.losses.add(loss);
+    return this;
+  }
+
+  /** `reason` completes "No fix is offered, because". */
+  block(reason: string): this {
+    this.obstacle ??= reason;
+    return this;
+  }
+
+  get blockedBy(): string | undefined {
+    return this.obstacle;
+  }
+
+  /** The fix, unless something blocks it. */
+  fixes(title: string, extras: Partial<Fix> = {}): Fix[] {
+    if (this.obstacle !== undefined || (this.edits.length === 0 && !extras.elsewhere?.length)) return [];
+    const losses = [...this.losses].join('; ');
+    return [
+      {
+        title: losses ? `${title} (${losses})` : title,
+        safety: losses ? 'unsafe' : 'safe',
+        edits: this.edits,
+        ...extras,
+      },
+    ];
+  }
+}
+
+export function isWritten(field: Field): boolean {
+  return field.key !== undefined && field.parent?.has(field.key) === true;
+}
+
+export interface Offer extends Omit<ReportOptions, 'fixes'> {
+  readonly rewrite: Rewrite;
+  readonly title: string;
+  readonly elsewhere?: Fix['elsewhere'];
+  /** Offered after the rewrite. */
+  readonly others?: readonly Fix[];
+}
+
+/** Reports with the rewrite as the preferred fix, or with the reason why there is none. */
+export function reportWith(context: RuleContext, field: Field, message: string, offer: Offer): void {
+  const { rewrite, title, elsewhere, others = [], ...options } = offer;
+  const why = rewrite.blockedBy === undefined ? '' : ` No fix is offered, because ${rewrite.blockedBy}.`;
+  context.report(field, message + why, { ...options, fixes: [...rewrite.fixes(title, { elsewhere }), ...others] });
+}
+
+/** "`a`, `b` and `c`" */
+export function listed(names: readonly (string | number | undefined)[]): string {
+  const quoted = names.map((name) => `\`${name}\``);
+  return quoted.length < 2 ? quoted.join('') : `${quoted.slice(0, -1).join(', ')} and ${quoted.at(-1)}`;
+}

@@ -1,0 +1,18 @@
+import type { KubeObject } from '../../manifest/objects';
+
+/** A chart that serves several releases picks the version, and the shape with it. Its old branch is no mistake. */
+export function templateChoosesVersion({ document, root }: KubeObject): boolean {
+  const version = root.get('apiVersion');
+  if (version.isUnknown) return true;
+  if (!document.templated) return false;
+  const trunk = document.trunk ?? document;
+  return [trunk, ...trunk.branches].some((reading) => reading.root.at(...version.path).value !== version.value);
+}
+
+/** Whether a template writes or hides whole lines of the `spec`, where a rewrite would miss them. */
+export function templateShapesSpec({ document, root }: KubeObject): boolean {
+  if (!document.partial) return false;
+  const { start, end } = document.extentOf(root.get('spec').path);
+  const followedByOutput = /^.*\s*\n\s*\{[{%](?!-?\s*end)/.test(document.text.slice(end));
+  return followedByOutput || /^\s*\{[{%]/m.test(document.text.slice(start, end));
+}
