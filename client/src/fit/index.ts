@@ -1,4 +1,45 @@
-import type { ExtensionContext } from 'vscode';
+import { Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
+import { FIT_CHANGED } from '../../../server/src/lsp/fitProtocol';
 import type { Server } from '../server';
+import { importInventory } from './importCommand';
+import { pickInventory } from './picker';
+import { manifestEditor } from './refresher';
+import { ReportView } from './reportView';
+import { StatusItem } from './statusItem';
 
-export function activateFit(_context: ExtensionContext, _server: Server): void {}
+export function activateFit({ subscriptions }: ExtensionContext, server: Server): void {
+  const report = new ReportView(server);
+  /** The manifest whose settings a command is about, or failing that one at the top of the workspace. */
+  const resource = (): Uri | undefined => {
+    const folder = workspace.workspaceFolders?.[0];
+    const shown = report.uri === undefined ? manifestEditor()?.document.uri : Uri.parse(report.uri);
+    return shown ?? (folder && Uri.joinPath(folder.uri, 'manifest.yaml'));
+  };
+
+  subscriptions.push(
+    report,
+    commands.registerCommand('kubefit.showFitReport', (uri?: unknown, line?: unknown) => report.show(uri, line)),
+    commands.registerCommand('kubefit.pickInventory', async () =>
+      pickInventory(await server.client(), resource() ?? Uri.parse('untitled:manifest')),
+    ),
+    commands.registerCommand('kubefit.importInventory', async () => importInventory(await server.client(), resource())),
+    commands.registerCommand('kubefit.showOutput', async () => (await server.client()).outputChannel.show()),
+    server.onDidStart((client) => {
+      const status = new StatusItem(client);
+      const follow = (): void => {
+        status.refresh();
+        report.follow(window.activeTextEditor);
+      };
+      subscriptions.push(
+        status,
+        window.onDidChangeActiveTextEditor(follow),
+        window.onDidChangeTextEditorSelection(follow),
+        client.onNotification(FIT_CHANGED, () => {
+          status.refresh();
+          report.refresh();
+        }),
+      );
+      follow();
+    }),
+  );
+}

@@ -1,3 +1,98 @@
+import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
+import { ImportError, importCluster, saveImport } from '../host/clusterImport';
+import { KubectlError, kubectl, listContexts, type Kubectl } from '../host/kubectl';
+import { Fitting, inventoryChoices } from '../service/fitting';
+import {
+  CONTEXTS,
+  FIT_CHANGED,
+  FIT_REPORT,
+  IMPORT,
+  IMPORT_STEP,
+  INVENTORY_CHOICES,
+  STATUS,
+  type AtLine,
+  type Choices,
+  type ImportParams,
+  type ImportResult,
+  type Status,
+} from './fitProtocol';
 import type { Session } from './session';
+import { pathOf } from './uris';
 
-export function registerFitRequests(_session: Session): void {}
+async function withKubectl<T>(token: CancellationToken, use: (run: Kubectl) => Promise<T>): Promise<T> {
+  const abort = new AbortController();
+  const listening = token.onCancellationRequested(() => abort.abort());
+  try {
+    return await use(kubectl({ signal: abort.signal }));
+  } catch (error) {
+    if (token.isCancellationRequested)
+      throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The import was cancelled.');
+    throw error instanceof ImportError || error instanceof KubectlError
+      ? new ResponseError(LSPErrorCodes.RequestFailed, error.message)
+      : error;
+  } finally {
+    listening.dispose();
+  }
+}
+
+function registerImport(session: Session): void {
+  const { connection, service } = session;
+  connection.onRequest(CONTEXTS, (_: object, token: CancellationToken) => withKubectl(token, listContexts));
+  connection.onRequest(IMPORT, ({ uri, context }: ImportParams, token: CancellationToken) =>
+    withKubectl(token, async (run): Promise<ImportResult> => {
+      if (!uri.startsWith('file:')) throw new ImportError('An inventory can be saved only to a file on disk.');
+      const imported = await importCluster(
+        run,
+        context,
+        (label, share) => void connection.sendNotification(IMPORT_STEP, { label, share }),
+      );
+      if (token.isCancellationRequested) throw new ImportError('The import was cancelled.');
+      saveImport(pathOf(uri), imported);
+      service.changedOnDisk(pathOf(uri));
+      session.emit('change');
+      return { summary: imported.summary, warnings: imported.warnings };
+    }),
+  );
+}
+
+/** What the report view, the status item, the inventory picker and the import command ask. */
+export function registerFitRequests(session: Session): void {
+  const { connection, service } = session;
+  const fittingOf = async (uri: string): Promise<Fitting | undefined> => {
+    const context = service.contextOf(await session.ready(uri));
+    return context && new Fitting(context);
+  };
+
+  connection.onRequest(
+    FIT_REPORT,
+    async ({ uri, line, focus }: AtLine & { focus?: string }) => (await fittingOf(uri))?.report(line, focus) ?? null,
+  );
+
+  connection.onRequest(STATUS, async ({ uri, line }: AtLine): Promise<Status | null> => {
+    const [fitting, path] = [await fittingOf(uri), pathOf(uri)];
+    if (!fitting || service.countObjects(path).checked === 0) return null;
+    const { file } = service.configFor(path);
+    return {
+      files: service.loadedPaths().length,
+      configFile: file && service.scopeOf(path).displayPath(file),
+      inventory: fitting.inventoryAt(line),
+    };
+  });
+
+  connection.onRequest(INVENTORY_CHOICES, async ({ uri }: { uri: string }): Promise<Choices> => {
+    const { fixedBy, own, samples } = inventoryChoices(service.scopeOf(await session.ready(uri)));
+    return {
+      fixedBy: fixedBy && session.uriOf(fixedBy),
+      own: own.map(({ paths, drivers }) => ({
+        uris: paths.map((path) => session.uriOf(path)),
+        drivers: [...drivers].filter(Boolean),
+      })),
+      samples,
+    };
+  });
+
+  session.on('settled', () => {
+    if (session.isOwnClient) void connection.sendNotification(FIT_CHANGED);
+  });
+  registerImport(session);
+}

@@ -1,4 +1,4 @@
-import { listSamples } from '../devices/samples';
+import { listSamples, type Sample } from '../devices/samples';
 import { tellMatches } from '../features/fit/classStory';
 import { drawingOf, type Drawing } from '../features/fit/drawing';
 import { plainText, prose, type Story } from '../features/fit/story';
@@ -7,11 +7,13 @@ import type { FileContext } from '../features/provider';
 import type { Verdict } from '../fit/answer';
 import { preparedOf } from '../fit/prepare';
 import type { KubeObject } from '../manifest/objects';
-import { fixedInventory, slicePlaces, type InventoryInUse } from '../workspace/devices/ownInventory';
+import { fixedInventory, type InventoryInUse } from '../workspace/devices/ownInventory';
+import { slicePlaces, type SlicePlace } from '../workspace/devices/slicePlaces';
 import { matchesOf } from '../workspace/fit/classMatches';
 import { isFailure, judge, objectsToJudge, verdictOf } from '../workspace/fit/judgement';
 import { Unknown } from '../workspace/fit/subject';
 import { subjectOf } from '../workspace/fit/subjects';
+import type { Scope } from '../workspace/scope';
 import { configDocument } from './configuration';
 
 /** What `kubefit fit` says of one object. Lines start at 1. */
@@ -63,12 +65,17 @@ export interface InventorySummary extends Pick<InventoryInUse, 'name' | 'source'
 export interface InventoryChoices {
   /** The `.kubefit.yaml` that names the inventory, and so overrules an editor's setting. */
   readonly fixedBy?: string;
-  readonly own: readonly {
-    readonly name: string;
-    readonly paths: readonly string[];
-    readonly drivers: readonly string[];
-  }[];
-  readonly samples: readonly { readonly name: string; readonly title: string }[];
+  readonly own: readonly SlicePlace[];
+  readonly samples: readonly Sample[];
+}
+
+export function inventoryChoices(scope: Scope): InventoryChoices {
+  const configFile = scope.config.file === undefined ? undefined : scope.fileAt(scope.config.file);
+  return {
+    fixedBy: configFile && configDocument(configFile)?.root.get('inventory').isSet ? configFile.path : undefined,
+    own: slicePlaces(scope),
+    samples: listSamples(scope.readBundled),
+  };
 }
 
 /** The questions about fit that the front ends ask of one file. */
@@ -102,7 +109,7 @@ export class Fitting {
           device,
         })),
       });
-      return [{ isFailure: isFailure(judgement) && subject.wanted > 0, result, story: () => tell(judgement) }];
+      return [{ isFailure: isFailure(judgement) && subject.wanted > 0, result, story: () => tell(judgement, scope) }];
     });
   }
 
@@ -117,7 +124,7 @@ export class Fitting {
     });
     const object = this.nearest(objects, line);
     const [judgement, matches] = object ? [judge(object, scope), matchesOf(object, scope)] : [];
-    const story = judgement ? tell(judgement) : matches && tellMatches(matches);
+    const story = judgement ? tell(judgement, scope) : matches && tellMatches(matches);
     const drawing =
       judgement && !(judgement.answer instanceof Unknown)
         ? drawingOf(judgement.subject, judgement.answer, focus)
@@ -139,20 +146,6 @@ export class Fitting {
     const { name, source, inventory, problem } = inUse;
     const nodes = inventory.slices.length === 0 ? inventory.nodes.length : preparedOf(inventory).cluster.hosts.length;
     return { name, source, nodes, devices: inventory.devices.length, problem: problem && plainText(prose(problem)) };
-  }
-
-  choices(): InventoryChoices {
-    const { scope } = this.context;
-    const configFile = scope.config.file === undefined ? undefined : scope.fileAt(scope.config.file);
-    return {
-      fixedBy: configFile && configDocument(configFile)?.root.get('inventory').isSet ? configFile.path : undefined,
-      own: slicePlaces(scope).map(({ paths, drivers }) => ({
-        name: paths.map((path) => scope.displayPath(path)).join(', '),
-        paths,
-        drivers: [...drivers].filter(Boolean),
-      })),
-      samples: listSamples(scope.readBundled).map(({ name, title }) => ({ name, title })),
-    };
   }
 
   private judged(): KubeObject[] {

@@ -1,11 +1,12 @@
-import type { Assignment, Fit, Share } from '../../fit/answer';
+import type { Assignment, DevicePicture, Fit, NodePicture, Share } from '../../fit/answer';
 import { formatQuantity } from '../../kube/quantity';
 import { groupBy } from '../../workspace/references';
-import { joined, someOf, type Block, type Line } from './story';
+import { counted, joined, someOf, type Block, type Line } from './story';
 
 const BAR_CELLS = 8;
 const MOST_DEVICES = 4;
 const MOST_LINES = 10;
+const MOST_NODES = 3;
 
 /** What is held already, what this takes, and what stays free. A part that is not empty always shows. */
 function bar({ total, held, taken }: Share): string {
@@ -29,7 +30,26 @@ function shareLine(share: Share): Line {
     held.nanos > 0n && `${formatQuantity(held)} in use`,
   ].filter(Boolean);
   const amounts = `${formatQuantity(taken)} of ${formatQuantity(total)}`;
-  return [`${shortKey(key)} ${bar(share)} ${amounts}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`];
+  return [`${bar(share)} ${shortKey(key)} ${amounts}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`];
+}
+
+function withBars(line: Line, shares: readonly Share[]): Line[] {
+  const bars = shares.filter(({ taken }) => taken.nanos > 0n).map(shareLine);
+  return bars.length <= 1 ? [joined([line, ...bars], ' · ')] : [line, ...bars];
+}
+
+/** A device that earlier requests of the same pod share is that much fuller for this one. */
+function afterEarlier(allocation: readonly Assignment[]): Assignment[] {
+  const used = new Map<string, bigint>();
+  return allocation.map((assignment) => {
+    const shares = assignment.shares.map((share) => {
+      const key = `${assignment.driver} ${assignment.pool} ${assignment.device} ${share.key}`;
+      const before = used.get(key) ?? 0n;
+      used.set(key, before + (assignment.adminAccess ? 0n : share.taken.nanos));
+      return { ...share, held: { ...share.total, nanos: share.held.nanos + before } };
+    });
+    return { ...assignment, shares };
+  });
 }
 
 function requestLines(assignments: readonly Assignment[], node: string, namesClaim: boolean): Line[] {
@@ -43,19 +63,56 @@ function requestLines(assignments: readonly Assignment[], node: string, namesCla
     assignments.map(({ device }) => device),
     MOST_DEVICES,
   );
-  const line = [{ code: name }, ' → ', ...devices, ` on ${node}`, ...remarks.map((remark) => ` (${remark})`)];
-  const bars = shares.filter(({ taken }) => taken.nanos > 0n).map(shareLine);
-  return bars.length <= 1 ? [joined([line, ...bars], ' · ')] : [line, ...bars.map((item) => ['\u2003', ...item])];
+  const line = [
+    { code: name },
+    ' → ',
+    ...devices,
+    claim.allocated ? ` of pool ${first.pool}` : ` on ${node}`,
+    ...remarks.map((remark) => ` (${remark})`),
+  ];
+  return withBars(line, shares);
 }
 
 /** What one copy gets, on the first node where it fits. */
 export function allocationBlocks({ allocation, nodes }: Fit): Block[] {
-  const claims = groupBy(allocation, ({ claim }) => claim);
+  const claims = groupBy(afterEarlier(allocation), ({ claim }) => claim);
   const lines = [...claims.values()].flatMap((ofClaim) =>
     [...groupBy(ofClaim, ({ request }) => request).values()].flatMap((ofRequest) =>
       requestLines(ofRequest, nodes[0] ?? '', claims.size > 1),
     ),
   );
   const items = lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), ['…']] : lines;
+  return items.length > 0 ? [{ kind: 'list', items }] : [];
+}
+
+function podsUsing({ users }: DevicePicture): number {
+  return [...new Map(users.map(({ pod, pods }) => [pod, pods])).values()].reduce((sum, pods) => sum + pods, 0);
+}
+
+function nodeLines({ name, pods, devices }: NodePicture): Line[] {
+  const assigned = devices().filter(({ state }) => state === 'assigned');
+  const lead = `${counted(pods, 'pod')} on ${name}`;
+  const [only, ...others] = assigned;
+  if (!only) return [[lead]];
+  if (others.length === 0 && podsUsing(only) > 1)
+    return withBars([`${lead} share `, { code: only.device.name }], only.shares);
+  return withBars(
+    [
+      `${lead} → `,
+      ...someOf(
+        assigned.map(({ device }) => device.name),
+        MOST_DEVICES,
+      ),
+    ],
+    others.length === 0 ? only.shares : [],
+  );
+}
+
+/** Where the wanted pods go. */
+export function placementBlocks(fit: Fit): Block[] {
+  const used = fit.picture().filter(({ pods }) => pods > 0);
+  const shown = used.length > MOST_NODES + 1 ? used.slice(0, MOST_NODES) : used;
+  const rest = used.length - shown.length;
+  const items = [...shown.flatMap(nodeLines), ...(rest > 0 ? [[`and ${counted(rest, 'more node')}`]] : [])];
   return items.length > 0 ? [{ kind: 'list', items }] : [];
 }

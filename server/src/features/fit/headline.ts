@@ -19,30 +19,30 @@ export function copiesText(
 }
 
 function fitting({ role, wanted, workload }: Subject, fit: Fit): Line[] {
-  const where =
-    fit.nodeCount === 1 ? 'the one node' : `${figure(fit.nodes.length)} of ${counted(fit.nodeCount, 'node')}`;
-  const lead: Line = [{ strong: 'Fits' }, ` on ${where}`];
-  if (fit.notes.some(({ kind }) => kind === 'already-allocated') && role === 'claim')
-    return [lead, ['already allocated']];
+  if (role === 'claim' && fit.notes.some(({ kind }) => kind === 'already-allocated'))
+    return [[{ strong: 'Allocated' }, ' already']];
   const copies = fit.copies();
-  if (wanted <= 1) return [lead, [copiesText(copies, role)]];
+  const where =
+    fit.nodeCount === 1 ? 'the only node' : `${figure(fit.nodes.length)} of ${counted(fit.nodeCount, 'node')}`;
+  if (wanted <= 1) return [[{ strong: 'Fits' }, ` on ${where}`], [copiesText(copies, role)]];
+  const lead = [{ strong: 'Fits' }, `: ${wanted === 2 ? 'both' : `all ${figure(wanted)}`} pods`];
+  const isFull = copies.count !== null && copies.count <= wanted;
+  // Several kinds of pod are counted up to the number that is written, and no further.
   const isMixed = !(workload instanceof Unknown) && workload.pods.length > 1;
-  const room =
-    isMixed && copies.count !== null && copies.count <= wanted
-      ? []
-      : [[`room for ${copiesText(copies, role).replace(/ at once$/, '')}`]];
-  return [[{ strong: 'Fits' }, `: ${wanted === 2 ? 'both' : `all ${figure(wanted)}`} pods`], ...room];
+  if (isFull) return isMixed || copies.isLowerBound ? [lead] : [lead, ['no room for more']];
+  return [lead, [`room for ${copiesText(copies, role).replace(/ at once$/, '')}`]];
 }
 
-function misfitting({ wanted, isGang }: Subject, fit: Fit): Line {
+function misfitting({ wanted, gangSize }: Subject, fit: Fit): Line {
   const placed = wanted > 1 && fit.nodes.length > 0 ? (fit.copies().count ?? 0) : 0;
   if (placed === 0 || placed >= wanted)
     return [
       { strong: 'Does not fit' },
-      fit.nodeCount === 1 ? ' on the one node' : ` on any of ${counted(fit.nodeCount, 'node')}`,
+      fit.nodeCount === 1 ? ' on the only node' : ` on any of ${counted(fit.nodeCount, 'node')}`,
     ];
   const left = wanted - placed;
-  const outcome = isGang ? 'so none will start' : `so ${figure(left)} ${left === 1 ? 'stays' : 'stay'} Pending`;
+  const outcome =
+    placed < gangSize ? 'so none will start' : `so ${figure(left)} ${left === 1 ? 'stays' : 'stay'} Pending`;
   return [{ strong: 'Does not fit' }, `: room for ${figure(placed)} of ${counted(wanted, 'pod')}, ${outcome}`];
 }
 

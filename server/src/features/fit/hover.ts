@@ -49,11 +49,11 @@ function requestAt({ object, role, workload }: Subject, path: Path): Request | u
 function storyAt(whole: Judgement, { field, scope }: Cursor): Story {
   const request = requestAt(whole.subject, field.path);
   const part = request ? judgeRequest(whole, request, scope) : whole;
-  const story = tell(part);
+  const story = tell(part, scope);
   if (!request || part === whole || verdictOf(part) === verdictOf(whole)) return story;
   // The claim's verdict is the one that counts, so a request that is fine must not hide it.
   const onItsOwn = [{ code: request.name }, ' on its own: ', ...headlineOf({ ...part, inventory: undefined })];
-  const all = tell(whole);
+  const all = tell(whole, scope);
   return { ...all, evidence: [...all.evidence, { kind: 'text', line: onItsOwn }] };
 }
 
@@ -76,7 +76,8 @@ export function fitHover(cursor: Cursor): Hover | undefined {
   // Inside a selector, the hover about the expression itself should not be pushed out of sight.
   const isBrief = field.key === 'expression' && on === 'value';
   if (!story || (isBrief && story.verdict === 'unknown')) return undefined;
-  const told = isBrief && story.verdict === 'fits' ? { ...story, evidence: [], smallPrint: [] } : story;
+  const told =
+    isBrief && story.verdict === 'fits' ? { ...story, evidence: [], smallPrint: [], caveat: undefined } : story;
   const span = on === 'between' || isBrief ? wordAt(document.text, offset) : document.spanOf(field.path, on);
   return { markdown: markdownOf(told), span };
 }

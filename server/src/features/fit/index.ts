@@ -10,7 +10,7 @@ import { fitLenses } from './lenses';
 function changesThatFit({ object, field, scope }: Cursor): Fix[] {
   const subject = object && subjectOf(object, scope);
   const judgement = subject && isAboutFit(subject, field.path) ? judge(subject.object, scope) : undefined;
-  return judgement && !isFailure(judgement) ? fixesFor(judgement) : [];
+  return judgement && !isFailure(judgement) ? fixesFor(judgement, scope) : [];
 }
 
 export const fitProviders: readonly Provider[] = [{ hover: fitHover, lenses: fitLenses, refactorings: changesThatFit }];

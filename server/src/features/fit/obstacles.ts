@@ -1,7 +1,8 @@
 import type { ConstraintGroups, Explanation, Funnel, Seen, Shortfall, Stage } from '../../fit/answer';
 import { formatQuantity } from '../../kube/quantity';
+import { groupBy } from '../../workspace/references';
 import { shortKey } from './allocation';
-import { figure, joined, prose, type Block, type Line } from './story';
+import { figure, joined, type Block, type Line } from './story';
 
 const MOST_FUNNELS = 3;
 const MOST_ROWS = 8;
@@ -17,53 +18,55 @@ function shortClause(clause: string): string {
 
 export function stageLabel({ kind, text }: Stage): Line {
   if (kind === 'class') return ['class ', { code: text }];
-  return kind === 'clause' ? [{ code: shortClause(text) }] : prose(text);
+  return kind === 'clause' ? [{ code: shortClause(text) }] : [text];
 }
 
 export function cell(count: number, isCulprit = false): Line {
   return [isCulprit ? { strong: figure(count) } : figure(count)];
 }
 
-function funnelTable({ claim, option, stages, blockedAt }: Funnel): Block {
+/** `pods` is more than 1 where one pod fits, and the question is how many do. */
+function funnelTable({ claim, option, stages, blockedAt }: Funnel, pods = 1): Block {
   const shown = blockedAt ? stages.slice(0, stages.indexOf(blockedAt) + 1) : stages;
   // The total misleads when there are enough devices, but not on one node.
   const byNode = blockedAt !== undefined && blockedAt.left > blockedAt.mostOnOneNode;
   const needs = option.count === 'all' ? 'all' : figure(option.count);
+  const inAll = pods > 1 && option.count !== 'all' ? option.count * pods : 0;
   const name = claim.isImplicit ? ['a container'] : [{ code: option.name }];
   return {
     kind: 'table',
-    head: [[...name, ` needs ${needs}`], ['devices left'], ...(byNode ? [['on one node']] : [])],
+    head: [
+      [...name, inAll ? ` needs ${figure(inAll)} for ${figure(pods)} pods` : ` needs ${needs}`],
+      ['devices left'],
+      ...(byNode ? [['on one node']] : []),
+    ],
     rows: shown
       .slice(-MOST_ROWS)
       .map((stage) => [
         stageLabel(stage),
-        cell(stage.left, stage === blockedAt && !byNode),
+        cell(stage.left, (stage === blockedAt && !byNode) || (stage === shown.at(-1) && stage.left < inAll)),
         ...(byNode ? [cell(stage.mostOnOneNode, stage === blockedAt)] : []),
       ]),
   };
 }
 
+/** Values that have the same numbers of devices share a row. */
 function constraintTable({ constraint, node, needs, groups }: ConstraintGroups): Block {
-  const rows = groups.slice(0, MOST_ROWS).map(({ value, devices }) => [
-    value === undefined ? ['not set'] : [{ code: value }],
-    ...devices.map((count, i) => {
+  const alike = [...groupBy(groups, ({ value, devices }) => `${value === undefined} ${devices.join()}`).values()];
+  const rows = alike.slice(0, MOST_ROWS).map(([first, ...others]) => [
+    first?.value === undefined
+      ? ['not set']
+      : [{ code: first.value }, ...(others.length > 0 ? [` and ${figure(others.length)} like it`] : [])],
+    ...(first?.devices ?? []).map((count, i) => {
       const needed = needs[i]?.count;
       return cell(count, constraint.kind === 'match' && count < (typeof needed === 'number' ? needed : 1));
     }),
   ]);
-  const more = groups.length - rows.length;
-  return {
-    kind: 'table',
-    head: [
-      [{ code: shortKey(constraint.attribute) }, ` on ${node}`],
-      ...needs.map(({ request, count }) => [{ code: request }, ` needs ${count}`]),
-    ],
-    rows: more > 0 ? [...rows, [[`and ${figure(more)} more`], ...needs.map(() => [])]] : rows,
-  };
+  const columns = needs.map(({ request, count }) => [{ code: request }, ` needs ${count}`]);
+  return { kind: 'table', head: [[{ code: shortKey(constraint.attribute) }, ` on ${node}`], ...columns], rows };
 }
 
-function shortageTable({ node, shortages }: Shortfall): Block[] {
-  if (shortages.length === 0) return [];
+function shortageTable({ node, shortages }: Shortfall): Block {
   const rows = shortages
     .slice(0, MOST_ROWS)
     .map(({ name, total, left, needed }) => [
@@ -71,36 +74,58 @@ function shortageTable({ node, shortages }: Shortfall): Block[] {
       [formatQuantity(needed)],
       [{ strong: formatQuantity(left) }, ` of ${formatQuantity(total)}`],
     ]);
-  return [{ kind: 'table', head: [[`runs out on ${node}`], ['needed'], ['left']], rows }];
+  return { kind: 'table', head: [[`runs out on ${node}`], ['needed'], ['left']], rows };
 }
 
-function seenLine({ kind, name, values, more, missing }: Seen): Line {
-  const parts: Line[] = values.map(({ text, devices }) => [{ code: text }, ` × ${figure(devices)}`]);
-  if (more > 0) parts.push([`${figure(more)} more`]);
-  if (missing > 0) parts.push([`not set × ${figure(missing)}`]);
-  return [name === '' ? `${kind}s` : { code: shortKey(name) }, ': ', ...joined(parts, ', ')];
+function seenLine({ kind, name, values, more, missing, smallest, largest }: Seen): Line {
+  const listed = [
+    ...joined(
+      values.map(({ text }) => [{ code: text }]),
+      ', ',
+    ),
+    more > 0 ? ` and ${figure(more)} more.` : '.',
+  ];
+  if (kind === 'driver' || kind === 'taint')
+    return [kind === 'driver' ? 'The devices here are of ' : 'Not tolerated: ', ...listed];
+  const subject = { code: shortKey(name) };
+  if (values.length === 0) return ['None of them has ', subject, '.'];
+  const lacking = missing > 0 ? [` ${figure(missing)} ${missing === 1 ? 'has' : 'have'} none.`] : [];
+  if (largest === undefined) return ['Their ', subject, ' is ', ...listed, ...lacking];
+  return [
+    'Their ',
+    subject,
+    smallest === largest ? ' is ' : ` goes from ${smallest} to `,
+    { strong: largest },
+    '.',
+    ...lacking,
+  ];
 }
 
-/** The values that the failed test met, unless the summary has told them all. */
-function seenBlocks({ blockedAt }: Funnel, summary: string): Block[] {
-  const untold = (blockedAt?.seen ?? []).filter(({ values }) => !values.every(({ text }) => summary.includes(text)));
-  return untold.length > 0 ? [{ kind: 'list', items: untold.slice(0, 3).map(seenLine) }] : [];
+/** The values that the failed test met, if it ruled out any device that might have served. */
+function seenBlocks({ blockedAt }: Funnel): Block[] {
+  const isClass = blockedAt?.kind === 'class';
+  const seen = (blockedAt?.seen ?? []).filter(({ values }) => !isClass || (values.length > 0 && blockedAt.left === 0));
+  return seen.length > 0 ? [{ kind: 'list', items: seen.slice(0, 3).map(seenLine) }] : [];
 }
 
-/** The figures behind a misfit. */
-export function obstacleBlocks({ cause, summary, nodeStages, funnels, constraints, shortfall }: Explanation): Block[] {
+/** The figures behind a misfit, with a sentence where they do not speak for themselves. */
+export function obstacleBlocks(
+  { cause, summary, nodeStages, funnels, constraints, shortfall }: Explanation,
+  wanted: number,
+): Block[] {
+  const sentence: Block = { kind: 'text', line: [summary] };
   if (cause === 'nodes') {
-    const rows = nodeStages.map(({ text, left }) => [prose(text), cell(left, left === 0)]);
+    const rows = nodeStages.map(({ text, left }) => [[text], cell(left, left === 0)]);
     return [{ kind: 'table', head: [['the pod needs'], ['nodes left']], rows }];
   }
-  if (cause === 'constraint') return constraints.slice(0, 2).map(constraintTable);
   if (cause === 'devices') {
     const isStuck = ({ request }: Funnel): boolean =>
       funnels.every((other) => other.request !== request || other.blockedAt);
     const blocked = funnels.filter(isStuck).slice(0, MOST_FUNNELS);
-    return blocked.flatMap((funnel) => [funnelTable(funnel), ...seenBlocks(funnel, summary)]);
+    return blocked.flatMap((funnel) => [funnelTable(funnel), ...seenBlocks(funnel)]);
   }
-  const shortages = shortfall ? shortageTable(shortfall) : [];
+  if (shortfall?.shortages.length) return [sentence, shortageTable(shortfall)];
+  if (constraints.length > 0) return [sentence, ...constraints.slice(0, 2).map(constraintTable)];
   const funnel = funnels.find(({ option }) => option === shortfall?.option);
-  return shortages.length > 0 || !funnel ? shortages : [funnelTable(funnel)];
+  return [...(funnel ? [funnelTable(funnel, cause === 'copies' ? wanted : 1)] : []), sentence];
 }

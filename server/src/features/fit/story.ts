@@ -17,6 +17,8 @@ export interface Story {
   readonly evidence: readonly Block[];
   /** What the verdict rests on or leaves out. */
   readonly smallPrint: readonly Line[];
+  /** Small print that holds for every fit, so that a list of them need say it only once. */
+  readonly caveat?: string;
 }
 
 /** From a sentence with `code` in backticks. */

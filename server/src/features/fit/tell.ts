@@ -1,7 +1,9 @@
-import type { Copies, Fit, Note, Suggestion } from '../../fit/answer';
-import { suggestionsOf, verdictOf, type Judgement } from '../../workspace/fit/judgement';
+import type { Copies, Fit, Note } from '../../fit/answer';
+import { verdictOf, type Judgement } from '../../workspace/fit/judgement';
+import { remediesFor, type Remedy } from '../../workspace/fit/remedies';
 import { Unknown, type Subject } from '../../workspace/fit/subject';
-import { allocationBlocks } from './allocation';
+import type { Scope } from '../../workspace/scope';
+import { allocationBlocks, placementBlocks } from './allocation';
 import { copiesText, headlineOf } from './headline';
 import { obstacleBlocks } from './obstacles';
 import { counted, figure, paragraph, prose, someOf, type Block, type Line, type Story } from './story';
@@ -17,9 +19,9 @@ const PROMINENT: readonly Note['kind'][] = [
   'broken-pool',
 ];
 
-function suggestionLine({ title, copies }: Suggestion, { role }: Subject): Line {
+function suggestionLine({ title, copies }: Remedy, { role }: Subject): Line {
   const count = copiesText({ count: copies, isLowerBound: false, isConsumerLimit: false }, role);
-  return [{ strong: 'To fit:' }, ' ', ...prose(title.charAt(0).toLowerCase() + title.slice(1)), ` (${count})`];
+  return [{ strong: 'To fit:' }, ' ', title.charAt(0).toLowerCase() + title.slice(1), ` (${count})`];
 }
 
 function domainTable({ workload }: Subject, { domains }: Copies): Block[] {
@@ -30,18 +32,21 @@ function domainTable({ workload }: Subject, { domains }: Copies): Block[] {
   return [{ kind: 'table', head: [[{ code: workload.topologyKey }], ['pods that fit']], rows }];
 }
 
-function evidenceOf(judgement: Judgement, fit: Fit): Block[] {
+function evidenceOf(judgement: Judgement, fit: Fit, scope: Scope): Block[] {
   const { subject } = judgement;
-  if (fit.verdict === 'error' || fit.verdict === 'unknown') return [paragraph(fit.trouble?.text ?? fit.reason)];
-  if (fit.verdict === 'fits') return [...allocationBlocks(fit), ...domainTable(subject, fit.copies())];
+  if (fit.verdict === 'error' || fit.verdict === 'unknown') return [{ kind: 'text', line: [fit.reason] }];
+  if (fit.verdict === 'fits')
+    return [
+      ...(subject.wanted > 1 ? placementBlocks(fit) : allocationBlocks(fit)),
+      ...domainTable(subject, fit.copies()),
+    ];
   const explanation = fit.explain();
   const domains = explanation.cause === 'copies' ? domainTable(subject, fit.copies()) : [];
-  const items = suggestionsOf(judgement)
+  const items = remediesFor(judgement, scope)
     .slice(0, MOST_SUGGESTIONS)
     .map((suggestion) => suggestionLine(suggestion, subject));
   return [
-    ...(domains.length > 0 ? domains : obstacleBlocks(explanation)),
-    paragraph(explanation.summary),
+    ...(domains.length > 0 ? domains : obstacleBlocks(explanation, subject.wanted)),
     ...(items.length > 0 ? [{ kind: 'list', items } as const] : []),
   ];
 }
@@ -63,27 +68,26 @@ function inventoryNotes({ inventory, triedSamples, untriedSamples }: Judgement):
   return notes;
 }
 
-function notesOf(fit: Fit): Note[] {
+function notesOf({ role }: Subject, fit: Fit): Note[] {
   const notes = [...fit.notes, ...(fit.verdict === 'fits' ? fit.copies().notes : [])];
-  return [...new Map(notes.map((note) => [note.text, note])).values()];
+  return [...new Map(notes.map((note) => [note.text, note])).values()].filter(
+    ({ kind }) => role !== 'claim' || kind !== 'already-allocated',
+  );
 }
 
 /** The verdict first, then the evidence. */
-export function tell(judgement: Judgement): Story {
+export function tell(judgement: Judgement, scope: Scope): Story {
   const { subject, answer } = judgement;
   const head = { verdict: verdictOf(judgement), headline: headlineOf(judgement) };
   if (answer instanceof Unknown) return { ...head, evidence: [paragraph(answer.text)], smallPrint: [] };
-  const notes = notesOf(answer);
+  const notes = notesOf(subject, answer);
   const prominent = notes.filter(({ kind }) => PROMINENT.includes(kind));
-  const leftOut = [
-    ...notes.filter((note) => !prominent.includes(note)).map(({ text }) => text),
-    ...subject.notes,
-    ...(answer.verdict === 'fits' ? ['Pod CPU and memory are not simulated.'] : []),
-  ];
+  const leftOut = [...notes.filter((note) => !prominent.includes(note)).map(({ text }) => text), ...subject.notes];
   return {
     ...head,
-    evidence: [...evidenceOf(judgement, answer), ...prominent.map(({ text }) => paragraph(`⚠ ${text}`))],
+    evidence: [...evidenceOf(judgement, answer, scope), ...prominent.map(({ text }) => paragraph(`⚠ ${text}`))],
     smallPrint: [...leftOut.map(prose), ...inventoryNotes(judgement)],
+    caveat: answer.verdict === 'fits' ? 'Pod CPU and memory are not simulated.' : undefined,
   };
 }
 

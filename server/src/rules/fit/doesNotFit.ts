@@ -31,8 +31,8 @@ spec:
     const misfit = ownMisfit(object, 'does-not-fit', context.scope);
     if (!misfit) return;
     const { judgement, fit, inventory } = misfit;
-    const outcome = judgement.subject.isGang ? ', so no pod of the gang will start' : '';
+    const outcome = judgement.subject.gangSize > (fit.copies().count ?? 0) ? ', so no pod of the gang will start' : '';
     const message = `Does not fit on \`${inventory}\`${outcome}. ${fit.explain().summary}`;
-    reportMisfit(misfit, message, context, { fixes: () => fixesFor(judgement) });
+    reportMisfit(misfit, message, context, { fixes: () => fixesFor(judgement, context.scope) });
   },
 };

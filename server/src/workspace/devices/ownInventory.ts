@@ -8,6 +8,7 @@ import { RESOURCE_GROUP } from '../references';
 import type { Scope } from '../scope';
 import { gatesOf } from './gates';
 import { IMPORT_FORMAT, importHeaderOf } from './importFormat';
+import { hasSlices, slicePlaces, type SlicePlace } from './slicePlaces';
 
 export const SAMPLE_PREFIX = 'sample:';
 
@@ -101,18 +102,6 @@ export function configuredInventory(scope: Scope): InventoryInUse | undefined {
   });
 }
 
-/** The drivers that each file's slices name. It does not depend on the rest of those files, or on any other. */
-function sliceFiles(scope: Scope): ReadonlyMap<string, ReadonlySet<string>> {
-  return scope.memo('slice files', () => {
-    const byFile = new Map<string, Set<string>>();
-    for (const { document, root } of scope.all(RESOURCE_GROUP, 'ResourceSlice')) {
-      const drivers = byFile.get(document.file) ?? new Set<string>();
-      byFile.set(document.file, drivers.add(root.at('spec', 'driver').string ?? ''));
-    }
-    return byFile;
-  });
-}
-
 function fromPaths(scope: Scope, paths: readonly string[]): Omit<InventoryInUse, 'isBinding'> {
   const key = paths.join('\n');
   return scope.memo(`inventory in ${key}`, () =>
@@ -125,30 +114,8 @@ function fromPaths(scope: Scope, paths: readonly string[]): Omit<InventoryInUse,
 }
 
 function inSameFile(scope: Scope): InventoryInUse | undefined {
-  const found = sliceFiles(scope).has(scope.file) ? fromPaths(scope, [scope.file]) : undefined;
+  const found = hasSlices(scope, scope.file) ? fromPaths(scope, [scope.file]) : undefined;
   return found?.inventory.slices.length ? { ...found, isBinding: true } : undefined;
-}
-
-/** The slices of one folder, or of one imported file, which is a cluster to itself. */
-export interface SlicePlace {
-  readonly paths: readonly string[];
-  /** Those that its slices name, valid or not. */
-  readonly drivers: ReadonlySet<string>;
-}
-
-export function slicePlaces(scope: Scope): readonly SlicePlace[] {
-  return scope.memo('slice places', () => {
-    const places = new Map<string, SlicePlace>();
-    for (const [path, drivers] of sliceFiles(scope)) {
-      const key = importHeaderOf(scope.fileAt(path)?.text ?? '') === undefined ? (folderOf(path) ?? path) : path;
-      const known = places.get(key);
-      places.set(key, {
-        paths: [...(known?.paths ?? []), path],
-        drivers: new Set([...(known?.drivers ?? []), ...drivers]),
-      });
-    }
-    return [...places.values()];
-  });
 }
 
 function inNearestFolder(scope: Scope, drivers: readonly string[]): InventoryInUse | undefined {

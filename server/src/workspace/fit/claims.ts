@@ -2,7 +2,7 @@ import { Unreadable } from '../../devices/inventoryFields';
 import { readClaim, type Claim } from '../../fit/claim';
 import type { KubeObject } from '../../manifest/objects';
 import { gatesOf } from '../devices/gates';
-import { claimSpecOf, templateNameOf, type ClaimReference } from '../references';
+import { RESOURCE_GROUP, claimSpecOf, templateNameOf, type ClaimReference } from '../references';
 import type { Scope } from '../scope';
 import { TEMPLATED_STEP, Unknown, type ClaimOrigin } from './subject';
 
@@ -51,8 +51,9 @@ export function claimIn(object: KubeObject, scope: Scope): Claim | Unknown {
 
 export function claimBehind({ kind, name, target }: ClaimReference, scope: Scope): Claim | Unknown {
   if (target) return claimIn(target, scope.of(target));
-  return new Unknown(
-    `No ${kind} \`${name}\` is in view.`,
-    'Add its manifest to the workspace, or check the name and the namespace.',
-  );
+  const [namesake] = scope.named(RESOURCE_GROUP, kind, name);
+  const namespace = namesake && scope.namespaceOf(namesake);
+  return namespace === undefined
+    ? new Unknown(`No ${kind} \`${name}\` is in view.`, 'Check the name, or add its manifest to the workspace.')
+    : new Unknown(`No ${kind} \`${name}\` is in view in this namespace.`, `There is one in \`${namespace}\`.`);
 }

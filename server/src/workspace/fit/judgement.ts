@@ -1,4 +1,4 @@
-import type { Fit, Suggestion, Verdict } from '../../fit/answer';
+import type { Fit, Verdict } from '../../fit/answer';
 import { onlyRequest, type Request } from '../../fit/claim';
 import { claimWorkload, type Workload } from '../../fit/workload';
 import type { ManifestFile } from '../../manifest/file';
@@ -9,7 +9,7 @@ import { ownInventory, type InventoryInUse } from '../devices/ownInventory';
 import type { Scope } from '../scope';
 import { describe } from './claims';
 import { needsOf } from './needs';
-import { Unknown, originOf, type Subject } from './subject';
+import { Unknown, type Subject } from './subject';
 import { subjectOf } from './subjects';
 import { claimsIn, classInDoubt, classesFor, trial } from './trial';
 
@@ -32,12 +32,6 @@ export function verdictOf({ answer }: Judgement): Verdict {
 /** A misfit or an error on an inventory that is near enough to count. */
 export function isFailure(judgement: Judgement): boolean {
   return judgement.inventory?.isBinding === true && ['does-not-fit', 'error'].includes(verdictOf(judgement));
-}
-
-/** Those that can be written: the claim that a ComputeDomain makes has no text to change. */
-export function suggestionsOf({ answer }: Judgement): Suggestion[] {
-  const suggestions = answer instanceof Unknown ? [] : answer.suggest();
-  return suggestions.filter(({ edits }) => edits.every(({ claim }) => originOf(claim).spec));
 }
 
 function alone(subject: Subject, answer: Fit | Unknown, inventory?: InventoryInUse): Judgement {
@@ -68,13 +62,12 @@ function onOwn(
 /** How far a misfit got. The sample on which it got furthest is the one that it was written for. */
 function progress(answer: Fit | Unknown): number {
   if (answer instanceof Unknown) return -1;
-  if (answer.verdict !== 'does-not-fit') return 0.01;
   const { cause, funnels } = answer.explain();
-  if (cause !== 'devices') return cause === 'copies' ? 3 : 2;
+  if (cause !== undefined && cause !== 'devices') return cause === 'copies' ? 3 : 2;
   const passed = funnels.map(({ stages, blockedAt }) => {
     const written = stages.filter(({ kind }) => kind === 'class' || kind === 'clause' || kind === 'capacity');
     const at = blockedAt ? written.indexOf(blockedAt) : -1;
-    return at < 0 ? 1 : (at + (blockedAt?.left ? 0.5 : 0)) / written.length;
+    return at < 0 ? 1 : (at + (blockedAt?.left ? 0.5 : blockedAt?.failures ? -0.25 : 0)) / written.length;
   });
   return passed.reduce((sum, share) => sum + share, 0) / Math.max(passed.length, 1);
 }

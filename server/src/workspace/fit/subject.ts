@@ -43,8 +43,8 @@ export interface Subject {
   readonly wanted: number;
   /** The field that decides `wanted`, which may be unwritten. */
   readonly wantedAt?: Field;
-  /** No pod starts unless all do. */
-  readonly isGang: boolean;
+  /** With room for fewer of its pods than this, none starts. 0 outside a gang. */
+  readonly gangSize: number;
   readonly workload: Workload | Unknown;
   /** What the verdict leaves out. */
   readonly notes: readonly string[];

@@ -1,9 +1,10 @@
 import { claimWorkload, type Workload } from '../../fit/workload';
+import type { Field } from '../../kube/field';
 import { podsOf, type PodSource } from '../../kube/podSpecs';
 import { gateState } from '../../kube/profile';
 import type { KubeObject } from '../../manifest/objects';
 import { gatesOf } from '../devices/gates';
-import { RESOURCE_GROUP, SCHEDULING_GROUP, membersOf } from '../references';
+import { RESOURCE_GROUP, SCHEDULING_GROUP, membersOf, podGroupOf } from '../references';
 import type { Scope } from '../scope';
 import { claimIn, describe, refused, unfinished } from './claims';
 import { countOf, podWithDevices, writtenPod } from './pods';
@@ -12,7 +13,7 @@ import { TEMPLATED_STEP, Unknown, type Subject, type WrittenPod } from './subjec
 function claimSubject(object: KubeObject, scope: Scope): Subject {
   const claim = claimIn(object, scope);
   const workload = claim instanceof Unknown ? claim : claimWorkload(claim);
-  return { object, role: 'claim', wanted: 1, isGang: false, workload, notes: [] };
+  return { object, role: 'claim', wanted: 1, gangSize: 0, workload, notes: [] };
 }
 
 function workloadOf(pods: readonly (WrittenPod | Unknown)[], wanted: number, topologyKey?: string): Workload | Unknown {
@@ -38,6 +39,21 @@ function becomesGang({ group, kind, root }: KubeObject, scope: Scope): boolean {
     spec.get('completionMode').string === 'Indexed' &&
     spec.at('template', 'spec', 'schedulingGroup').isUnset &&
     gateState(scope.config.profile, scope.schemas.gates, 'WorkloadWithJob') === 'on'
+  );
+}
+
+function minCountOf(podGroup: KubeObject): Field {
+  return podGroup.root.at('spec', 'schedulingPolicy', 'gang', 'minCount');
+}
+
+/** How many pods the object's gang needs beyond those of its other members. */
+function shareOfGang(object: KubeObject, sources: readonly PodSource[], scope: Scope): number {
+  const group = sources[0] && podGroupOf(object, sources[0], scope)?.target;
+  if (!group) return 0;
+  const others = membersOf(group, scope).filter((member) => member.object !== object);
+  return Math.max(
+    others.reduce((left, { pod }) => left - countOf(pod), minCountOf(group).number ?? 0),
+    0,
   );
 }
 
@@ -67,7 +83,7 @@ function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
     role: 'pods',
     wanted,
     wantedAt: sources.toSorted((a, b) => countOf(b) - countOf(a))[0]?.replicas.field,
-    isGang: becomesGang(object, scope),
+    gangSize: becomesGang(object, scope) ? wanted : shareOfGang(object, sources, scope),
     workload: workloadOf(
       asking.map(({ pod }) => pod),
       wanted,
@@ -99,10 +115,18 @@ function gangWorkload(group: KubeObject, wanted: number | undefined, scope: Scop
 }
 
 function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
-  const wantedAt = object.root.at('spec', 'schedulingPolicy', 'gang', 'minCount');
+  const wantedAt = minCountOf(object);
   if (!wantedAt.parent?.isSet) return undefined;
   const workload = gangWorkload(object, wantedAt.number, scope);
-  return { object, role: 'gang', wanted: wantedAt.number ?? 1, wantedAt, isGang: true, workload, notes: [] };
+  return {
+    object,
+    role: 'gang',
+    wanted: wantedAt.number ?? 1,
+    wantedAt,
+    gangSize: wantedAt.number ?? 1,
+    workload,
+    notes: [],
+  };
 }
 
 /** `undefined` for an object that gets no verdict. For most it reads no other file. */

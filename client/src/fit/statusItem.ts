@@ -1,0 +1,81 @@
+import { MarkdownString, StatusBarAlignment, ThemeColor, window, type Disposable } from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import { counted } from '../../../server/src/features/fit/story';
+import { STATUS, type Status } from '../../../server/src/lsp/fitProtocol';
+import { Refresher, manifestEditor } from './refresher';
+
+const LONGEST_NAME = 32;
+const ACTIONS = {
+  'kubefit.pickInventory': 'Choose inventory',
+  'kubefit.showFitReport': 'Fit report',
+  'kubefit.showOutput': 'Output',
+};
+
+function inventoryText({ inventory }: Status): string {
+  if (!inventory) return 'Nothing in this file is fitted to an inventory.';
+  const { name, source, nodes, devices, problem } = inventory;
+  const origin = {
+    sample: 'a bundled sample, not your cluster',
+    configured: 'as configured',
+    workspace: 'found in the workspace',
+  }[source];
+  return problem ?? `Inventory: ${name}, ${origin}. It has ${counted(devices, 'device')} on ${counted(nodes, 'node')}.`;
+}
+
+function tooltipOf(status: Status): MarkdownString {
+  const tooltip = new MarkdownString();
+  const loaded = `Kubernetes 1.36 · ${counted(status.files, 'file')} loaded · ${status.configFile ?? 'no .kubefit.yaml'}`;
+  for (const text of [inventoryText(status), loaded]) tooltip.appendText(text).appendMarkdown('\n\n');
+  tooltip.isTrusted = { enabledCommands: Object.keys(ACTIONS) };
+  return tooltip.appendMarkdown(
+    Object.entries(ACTIONS)
+      .map(([command, title]) => `[${title}](command:${command})`)
+      .join(' · '),
+  );
+}
+
+function labelOf({ inventory }: Status): string {
+  if (!inventory) return 'Kubefit 1.36';
+  const { name, source } = inventory;
+  const short = name.length > LONGEST_NAME ? `…${name.slice(-LONGEST_NAME)}` : name;
+  return `Kubefit: ${source === 'sample' ? 'sample ' : ''}${short.replaceAll('$(', '\\$(')}`;
+}
+
+/** Says what is loaded, and which inventory the object at the cursor is judged on. */
+export class StatusItem implements Disposable {
+  private readonly item = window.createStatusBarItem('kubefit.status', StatusBarAlignment.Right, 100);
+  private readonly refresher = new Refresher(
+    () => this.ask(),
+    (status) => this.show(status),
+  );
+
+  constructor(private readonly client: LanguageClient) {
+    this.item.name = 'Kubefit';
+    this.item.command = 'kubefit.pickInventory';
+  }
+
+  refresh(): void {
+    this.refresher.soon();
+  }
+
+  dispose(): void {
+    this.refresher.dispose();
+    this.item.dispose();
+  }
+
+  private async ask(): Promise<Status | null> {
+    const editor = manifestEditor();
+    return editor
+      ? this.client.sendRequest(STATUS, { uri: editor.document.uri.toString(), line: editor.selection.active.line })
+      : null;
+  }
+
+  private show(status: Status | null): void {
+    if (!status) return this.item.hide();
+    const hasProblem = status.inventory?.problem !== undefined;
+    this.item.text = `$(${hasProblem ? 'warning' : 'server'}) ${labelOf(status)}`;
+    this.item.tooltip = tooltipOf(status);
+    this.item.backgroundColor = hasProblem ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+    this.item.show();
+  }
+}

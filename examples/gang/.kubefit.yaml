@@ -1,0 +1,2 @@
+featureGates: { GenericWorkload: true, GangScheduling: true }
+runtimeConfig: { scheduling.k8s.io/v1alpha2: true }

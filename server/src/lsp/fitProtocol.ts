@@ -1,0 +1,54 @@
+import type { FitReport, InventorySummary } from '../service/fitting';
+
+// What the VS Code client asks about fit and inventories. Lines start at 0.
+
+export interface AtLine {
+  readonly uri: string;
+  readonly line: number;
+}
+
+/** Takes `AtLine` and `focus`, the name of a node to draw first. Gives a `FitReport`, or null for an unknown file. */
+export const FIT_REPORT = 'kubefit/fitReport';
+export type { FitReport };
+
+/** Takes `AtLine`, and gives a `Status`, or null for a file with no Kubernetes objects. */
+export const STATUS = 'kubefit/status';
+
+export interface Status {
+  readonly files: number;
+  readonly configFile?: string;
+  readonly inventory?: InventorySummary;
+}
+
+/** Takes `{ uri }`, and gives `Choices`. */
+export const INVENTORY_CHOICES = 'kubefit/inventoryChoices';
+
+export interface Choices {
+  /** The URI of the `.kubefit.yaml` that names the inventory, and so overrules the editor's setting. */
+  readonly fixedBy?: string;
+  readonly own: readonly { readonly uris: readonly string[]; readonly drivers: readonly string[] }[];
+  readonly samples: readonly { readonly name: string; readonly title: string }[];
+}
+
+/** A notification with no content: any answer above may have changed. */
+export const FIT_CHANGED = 'kubefit/fitChanged';
+
+/** Gives the kubeconfig's `{ names, current }`. Like `IMPORT`, it runs kubectl, and fails with a message for the user. */
+export const CONTEXTS = 'kubefit/contexts';
+
+/** Takes `ImportParams`, and gives an `ImportResult`. Nothing is written if it is cancelled. */
+export const IMPORT = 'kubefit/import';
+
+/** A notification with `{ label, share }`: what is being listed, and how much is done. */
+export const IMPORT_STEP = 'kubefit/importStep';
+
+export interface ImportParams {
+  /** The file to write. */
+  readonly uri: string;
+  readonly context?: string;
+}
+
+export interface ImportResult {
+  readonly summary: string;
+  readonly warnings: readonly string[];
+}
