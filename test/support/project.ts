@@ -22,7 +22,7 @@ export function dedent(text) {
  * A service over files in memory. `source` is the text of main.yaml, or an object of texts by relative path, of
  * which the first, or the one with the `$0` cursor, is the file under test. A failing rule or feature fails the test.
  */
-export function project(source, { settings = undefined, warn = undefined } = {}) {
+export function project(source, { settings = undefined, warn = undefined, unreadable = undefined } = {}) {
   const given = Object.entries(typeof source === 'string' ? { 'main.yaml': source } : source);
   const files = new Map(given.map(([name, text]) => [`${ROOT}/${name}`, dedent(text)]));
   const path = [...files.keys()].find((name) => files.get(name).includes('$0')) ?? [...files.keys()][0];
@@ -32,7 +32,10 @@ export function project(source, { settings = undefined, warn = undefined } = {})
   const below = (folder) => [...files.keys()].filter((name) => name.startsWith(`${folder}/`)).sort();
   const host = {
     readBundled,
-    readFile: (name) => files.get(name),
+    readFile(name) {
+      if (unreadable && name === path) throw new Error(unreadable);
+      return files.get(name);
+    },
     kindOf: (name) => (files.has(name) ? 'file' : below(name).length > 0 ? 'folder' : undefined),
     listFiles: below,
     isListed: () => true,

@@ -23,7 +23,7 @@ function readFile(path: string): string | undefined {
     return decode(readFileSync(path));
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR') return undefined;
-    throw new Error(`not read: ${causeOf(error)}.`, { cause: error });
+    throw new Error(causeOf(error), { cause: error });
   }
 }
 

@@ -20,7 +20,7 @@ import { SettingsSync } from './settings';
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: TextDocumentSyncKind.Incremental,
   hoverProvider: true,
-  completionProvider: { triggerCharacters: ['.', '"', "'", '[', ':', '/'] },
+  completionProvider: { triggerCharacters: ['.', '"', "'", '[', '(', '?', ':', '/'] },
   signatureHelpProvider: { triggerCharacters: ['(', ','] },
   definitionProvider: true,
   referencesProvider: true,

@@ -3,6 +3,11 @@ import { Lines } from './lines';
 import type { KubeObject } from './objects';
 import { splitFile } from './split';
 
+/** A carriage return on its own ends a line too, for YAML as for editors. */
+function withLineFeeds(text: string): string {
+  return text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
+}
+
 /** One version of a file's text, cut into documents. Never changes: an edit makes a new one. */
 export class ManifestFile {
   readonly documents: readonly ManifestDocument[];
@@ -14,6 +19,8 @@ export class ManifestFile {
     readonly path: string,
     readonly text: string,
     previous?: ManifestFile,
+    /** Why the file could not be read; its text is then empty. */
+    readonly unreadable?: string,
   ) {
     const reusable = new Map<string, ManifestDocument[]>();
     for (const document of previous?.documents ?? []) {
@@ -21,8 +28,9 @@ export class ManifestFile {
       if (twins) twins.push(document);
       else reusable.set(document.text, [document]);
     }
-    this.documents = splitFile(text).map(({ start, end, listOf }) => {
-      const source = text.slice(start, end);
+    const readable = withLineFeeds(text);
+    this.documents = splitFile(readable).map(({ start, end, listOf }) => {
+      const source = readable.slice(start, end);
       const old = previous && reusable.get(source)?.shift();
       const fits = old && old.listOf?.kind === listOf?.kind && !old.listOf === !listOf;
       const document = fits ? old : new ManifestDocument(path, source, listOf);
@@ -36,7 +44,7 @@ export class ManifestFile {
   }
 
   get lines(): Lines {
-    return (this.lineIndex ??= new Lines(this.text));
+    return (this.lineIndex ??= new Lines(withLineFeeds(this.text)));
   }
 
   /** Where a document, or a branch of it, starts; `undefined` if this version of the file no longer has it. */

@@ -22,7 +22,7 @@ export interface Rule {
   /** The default for its reports; see `ReportOptions.standsAlone`. */
   readonly standsAlone?: boolean;
   /** Sees one object alone. Runs first, and again only when the object's document changes. */
-  check?(object: KubeObject, context: RuleContext): void;
+  check?(object: KubeObject, context: WorkspaceContext): void;
   /** May look at other files. Runs later, and again when anything it looked up changes. */
   checkInWorkspace?(object: KubeObject, context: WorkspaceContext): void;
   /** Sees every document, Kubernetes or not. Runs with the local rules, so it may read files but not look up objects. */
@@ -37,6 +37,8 @@ export interface Manual {
   readonly details?: string;
   /** A short manifest on which this rule, and no other, reports. */
   readonly example: string;
+  /** The host's reason for failing to read the example. */
+  readonly unreadable?: string;
   /** Other files that the example needs, such as `.kubefit.yaml`, by relative path. */
   readonly files?: Readonly<Record<string, string>>;
 }
@@ -54,6 +56,7 @@ export interface RuleContext {
   hasError(field: Field): boolean;
 }
 
+/** In `check`, a lookup delays the local findings until the workspace is loaded, so it is for rare objects only. */
 export interface WorkspaceContext extends RuleContext {
   readonly scope: Scope;
 }
@@ -78,6 +81,8 @@ export interface ReportOptions {
    * this finding takes its severity, so a refusal is never hidden.
    */
   readonly covers?: readonly Field[];
+  /** The same for reports at exactly these fields, so that other mistakes inside them still show. */
+  readonly replaces?: readonly Field[];
   readonly related?: readonly Related[];
   /**
    * The preferred one first. If a listed fix cannot be written safely, the message says why. Give a function for

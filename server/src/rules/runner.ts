@@ -127,9 +127,7 @@ class Run implements WorkspaceContext {
     const severity = options.severity ?? rule.severity;
     const report: Report = { rule, document: this.document, path: field.path, message, severity, options };
     if (!this.isCertain(report, field, object)) return;
-    const index = this.reports.findIndex((earlier) =>
-      earlier.options.covers?.some((covered) => startsWithPath(report.path, covered.path)),
-    );
+    const index = this.reports.findIndex((earlier) => explains(earlier.options, report.path));
     const covering = this.reports[index];
     if (!covering) this.reports.push(report);
     else if (!isAtLeast(covering.severity, severity)) this.reports[index] = { ...covering, severity };
@@ -152,6 +150,13 @@ class Run implements WorkspaceContext {
   private lastTrustedOffset(brokenAt: number): number {
     return this.document.text.slice(0, brokenAt).trimEnd().lastIndexOf('\n') + 1;
   }
+}
+
+function explains({ covers = [], replaces = [] }: ReportOptions, path: Path): boolean {
+  return (
+    covers.some((field) => startsWithPath(path, field.path)) ||
+    replaces.some((field) => field.path.length === path.length && startsWithPath(path, field.path))
+  );
 }
 
 function isFilledInByKustomize(field: Field, role: KustomizeRole): boolean {

@@ -23,7 +23,7 @@ export function apiVersionProblem(scope: Scope, apiVersion: string): string | un
 /** `entry` is `sample:NAME`, or an absolute path or glob. */
 export function sourceProblem(scope: Scope, entry: string): string | undefined {
   if (!entry.startsWith('sample:')) {
-    return scope.filesMatching(entry).length > 0
+    return scope.filesMatching(entry).some((file) => !file.unreadable)
       ? undefined
       : `No readable file matches \`${scope.displayPath(entry)}\`.`;
   }

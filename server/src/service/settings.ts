@@ -73,7 +73,8 @@ export function readSettings(root: Field): { settings: Settings; problems: Setti
     reject(format, `This Kubefit reads \`formatVersion: ${FORMAT_VERSION}\`. A later format needs a later Kubefit.`);
   }
   const version = root.get('kubernetesVersion');
-  if (version.isSet && /^v?(\d+\.\d+)(\.\d+.*)?$/.exec(String(version.value))?.[1] !== KUBERNETES_VERSION) {
+  if (typeof version.value === 'object' && version.isSet) reject(version, `Write \`"${KUBERNETES_VERSION}"\`.`);
+  else if (version.isSet && /^v?(\d+\.\d+)(\.\d+.*)?$/.exec(String(version.value))?.[1] !== KUBERNETES_VERSION) {
     reject(
       version,
       `Kubernetes ${String(version.value)} is not supported: this Kubefit knows ${KUBERNETES_VERSION} only.`,

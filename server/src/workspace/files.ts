@@ -75,10 +75,10 @@ export class Files {
   private reread(path: string): void {
     if (this.opened.has(path)) return;
     const previous = this.files.get(path);
-    const text = this.read(path);
-    if (text === undefined) this.passedOver.add(path);
-    if (text === previous?.text) return;
-    this.put(path, text === undefined ? undefined : new ManifestFile(path, text, previous));
+    const file = this.read(path, previous);
+    if (!file) this.passedOver.add(path);
+    if (file === previous) return;
+    this.put(path, file);
     if (!previous) this.dependencies.changed(FILE_LIST);
   }
 
@@ -86,10 +86,10 @@ export class Files {
     this.dependencies.read(`file:${path}`);
     const known = this.files.get(path);
     if (known) return known;
-    const text = this.read(path);
-    if (text === undefined) this.passedOver.add(path);
-    else this.put(path, new ManifestFile(path, text));
-    return this.files.get(path);
+    const file = this.read(path);
+    if (file) this.put(path, file);
+    else this.passedOver.add(path);
+    return file;
   }
 
   /** Without loading it, or coming to depend on it. */
@@ -118,9 +118,8 @@ export class Files {
 
   *loadFile(path: string): Steps {
     if (this.files.has(path)) return;
-    const text = this.read(path);
-    if (text === undefined || !/apiVersion/i.test(text)) return void this.passedOver.add(path);
-    const file = new ManifestFile(path, text);
+    const file = this.read(path);
+    if (!file || !/apiVersion/i.test(file.text)) return void this.passedOver.add(path);
     for (const document of file.documents) {
       if (document.objects.length > 0) yield;
       // It was opened, or asked for, while this was paused.
@@ -140,12 +139,15 @@ export class Files {
     return [...this.host.listFiles(base, { ignored: true })].filter((path) => matches(path));
   }
 
-  private read(path: string): string | undefined {
+  private read(path: string, previous?: ManifestFile): ManifestFile | undefined {
     try {
-      return path.includes('/') ? this.host.readFile(path) : undefined;
+      const text = path.includes('/') ? this.host.readFile(path) : undefined;
+      if (text === undefined) return undefined;
+      return text === previous?.text && !previous.unreadable ? previous : new ManifestFile(path, text, previous);
     } catch (error) {
-      this.host.warn(`${path}: ${error instanceof Error ? error.message : String(error)}`);
-      return undefined;
+      const cause = error instanceof Error ? error.message : String(error);
+      this.host.warn(`${path}: not read: ${cause}.`);
+      return new ManifestFile(path, '', undefined, cause);
     }
   }
 

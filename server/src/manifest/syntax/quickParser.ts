@@ -1,6 +1,15 @@
 import { blockIndent, decodeBlock } from './decode';
 import { Char, GIVE_UP, Scanner } from './scanner';
-import { MAX_DEPTH, emptyScalar, type Entry, type ListNode, type MapNode, type Node, type ScalarNode } from './tree';
+import {
+  ANCHOR_NAME,
+  MAX_DEPTH,
+  emptyScalar,
+  type Entry,
+  type ListNode,
+  type MapNode,
+  type Node,
+  type ScalarNode,
+} from './tree';
 
 /**
  * Parses well-formed YAML and JSON many times faster than the library, and is as lenient as kubectl about the
@@ -29,6 +38,7 @@ class QuickParser extends Scanner {
   private depth = 0;
 
   document(): Node {
+    if (this.source.startsWith('---') || this.source.includes('\n---')) throw GIVE_UP;
     const root = this.blockValue(-1, 'dash');
     if (!this.atEnd) throw GIVE_UP;
     return root;
@@ -200,12 +210,15 @@ class QuickParser extends Scanner {
     this.descend();
     const word = this.word();
     const isAnchor = word.startsWith('&');
+    if (isAnchor && !ANCHOR_NAME.test(word.slice(1))) throw GIVE_UP;
     // An alias inside its own anchor must not find an earlier node of that name.
     if (isAnchor) this.anchors.delete(word.slice(1));
     const node = read();
     if (node.kind === 'alias' || (isAnchor ? node.anchor : node.tag) !== undefined) throw GIVE_UP;
-    if (isAnchor) this.anchors.set((node.anchor = word.slice(1)), node);
+    if (isAnchor) node.anchor = word.slice(1);
     else node.tag = word;
+    // If the name was used again inside the node, that later use wins.
+    if (isAnchor && !this.anchors.has(word.slice(1))) this.anchors.set(word.slice(1), node);
     this.depth--;
     return node;
   }

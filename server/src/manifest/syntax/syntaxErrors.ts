@@ -1,5 +1,6 @@
 import type { YAMLError } from 'yaml';
 import type { ReadProblem } from '../problem';
+import { scalarsIn, type Node } from './tree';
 
 const MISALIGNED = 'This line does not line up with the lines around it. Check its indentation.';
 
@@ -7,15 +8,14 @@ const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
   [/Nested mappings|Block collection cannot have same-line/, 'A value that contains `: ` needs quotes, and a nested field needs a line of its own.'],
   [/Implicit map keys need|Implicit keys need to be on a single line/, 'A field needs `: ` after its name, and the same indentation as its neighbours.'],
   [/same column|without - indicator|block sequence may not be used|Unexpected .* token|Unexpected scalar/, MISALIGNED],
-  [/Missing closing .?quote/, 'This quote is never closed.'],
-  [/Flow sequence .* \]/, 'A `[` is not closed with `]`.'],
-  [/Flow map .* \}/, 'A `{` is not closed with `}`.'],
   [/Invalid escape sequence/, 'YAML has no such escape. Double the backslash, or use single quotes.'],
   [/reserved character|cannot start with/, 'A value that starts with this character needs quotes.'],
 ]; // prettier-ignore
 
 /** Says what to do, where the library says what it expected. */
-export function describeSyntaxError(source: string, error: YAMLError): ReadProblem {
+export function describeSyntaxError(source: string, root: Node, error: YAMLError): ReadProblem {
+  const unclosed = unclosedQuote(source, root, error.pos[0]) ?? unclosedBracket(source, root, error);
+  if (unclosed) return unclosed;
   const { start, end } = visibleToken(source, error.pos);
   const tab = /^ *\t[ \t]*(?=[^\s#])/m.exec(source);
   if (tab && (error.code === 'TAB_AS_INDENT' || onNearbyLine(source, tab.index, start))) {
@@ -27,6 +27,43 @@ export function describeSyntaxError(source: string, error: YAMLError): ReadProbl
     ? 'Text follows the closing quote. Put the whole value in the other kind of quotes.'
     : (EXPLANATIONS.find(([pattern]) => pattern.test(error.message))?.[1] ?? `Invalid YAML: ${error.message}.`);
   return { kind: 'syntax', start, end, message };
+}
+
+/** Files are cut at every `---` that stands alone, so one that is still here has company, which kubectl refuses. */
+export function crowdedSeparator(source: string): ReadProblem | undefined {
+  const line = /^---.*/m.exec(source);
+  const message = 'A document separator is `---` on a line of its own.';
+  return line ? { kind: 'syntax', start: line.index, end: line.index + line[0].length, message } : undefined;
+}
+
+/** The library notices at the next quote or the end of the text, which may be many lines on. */
+function unclosedQuote(source: string, root: Node, errorAt: number): ReadProblem | undefined {
+  for (const { style, start, end } of scalarsIn(root)) {
+    if ((style !== 'single' && style !== 'double') || start > errorAt) continue;
+    const [firstLine = '', ...more] = source.slice(start, end).split('\n');
+    const closed = end - start > 1 && source[end - 1] === source[start];
+    const runsOn = more.length > 0 && /^[^\s,\]}#]/.test(source.charAt(end));
+    if (closed && !runsOn) continue;
+    return { kind: 'syntax', start, end: start + firstLine.trimEnd().length, message: 'This quote is never closed.' };
+  }
+  return undefined;
+}
+
+function unclosedBracket(source: string, node: Node, error: YAMLError): ReadProblem | undefined {
+  if (node.kind !== 'map' && node.kind !== 'list') return undefined;
+  for (const child of node.kind === 'list' ? node.items : node.entries.map(({ value }) => value)) {
+    const inner = unclosedBracket(source, child, error);
+    if (inner) return inner;
+  }
+  const [opener, closer] = node.kind === 'list' ? '[]' : '{}';
+  if (source[node.start] !== opener || !node.flow || source[node.end - 1] === closer || node.start > error.pos[0])
+    return undefined;
+  return {
+    kind: 'syntax',
+    start: node.start,
+    end: node.start + 1,
+    message: `This \`${opener}\` is not closed with \`${closer}\`.`,
+  };
 }
 
 function onNearbyLine(source: string, a: number, b: number): boolean {

@@ -2,8 +2,8 @@ import * as yaml from 'yaml';
 import type { ReadProblem } from '../problem';
 import { blockIndent } from './decode';
 import { TooDeep } from './quickParser';
-import { describeSyntaxError } from './syntaxErrors';
-import { MAX_DEPTH, emptyScalar, type Entry, type Node, type ScalarNode, type ScalarStyle } from './tree';
+import { crowdedSeparator, describeSyntaxError } from './syntaxErrors';
+import { ANCHOR_NAME, MAX_DEPTH, emptyScalar, type Entry, type Node, type ScalarNode, type ScalarStyle } from './tree';
 
 const STYLES: Readonly<Record<string, ScalarStyle>> = {
   QUOTE_SINGLE: 'single',
@@ -20,11 +20,14 @@ export function parseTolerantly(source: string): { root: Node; problem?: ReadPro
   const converter = new Converter(source);
   const root = converter.convert(parsed.contents, 0, 0);
   const [error] = parsed.errors.sort((a, b) => a.pos[0] - b.pos[0]);
-  return { root, problem: error ? describeSyntaxError(source, error) : converter.danglingAlias };
+  return {
+    root,
+    problem: crowdedSeparator(source) ?? (error ? describeSyntaxError(source, root, error) : converter.problem),
+  };
 }
 
 class Converter {
-  danglingAlias: ReadProblem | undefined;
+  problem: ReadProblem | undefined;
   private readonly anchors = new Map<string, Node>();
 
   constructor(private readonly source: string) {}
@@ -38,16 +41,25 @@ class Converter {
     if (!yaml.isNode(from) || !from.range) return emptyScalar(fallbackOffset);
     const [start, end] = from.range;
     if (yaml.isAlias(from)) return this.alias(from.source, start, end);
+    if (from.anchor) this.anchors.delete(from.anchor);
     const node = yaml.isScalar(from) ? this.scalar(from, start, end) : this.collection(from, start, end, depth + 1);
     if (from.tag) node.tag = from.tag.replace('tag:yaml.org,2002:', '!!');
-    if (from.anchor) this.anchors.set((node.anchor = from.anchor), node);
+    if (from.anchor) this.anchor(from.anchor, node);
     return node;
+  }
+
+  private anchor(name: string, node: Node): void {
+    node.anchor = name;
+    if (!this.anchors.has(name)) this.anchors.set(name, node);
+    const start = this.source.lastIndexOf(`&${name}`, node.start);
+    const message = 'An anchor name has only letters, digits, `-` and `_`. If this is text, quote it.';
+    if (!ANCHOR_NAME.test(name)) this.problem ??= { kind: 'syntax', start, end: start + name.length + 1, message };
   }
 
   private alias(name: string, start: number, end: number): Node {
     const target = this.anchors.get(name);
     const message = `No anchor \`&${name}\` is complete above this alias in the same document. If this is text, quote it.`;
-    if (!target) this.danglingAlias ??= { kind: 'syntax', start, end, message };
+    if (!target) this.problem ??= { kind: 'syntax', start, end, message };
     return { kind: 'alias', start, end, target };
   }
 

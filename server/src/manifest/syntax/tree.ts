@@ -51,6 +51,9 @@ export type Node = ScalarNode | MapNode | ListNode | AliasNode;
 /** Deeper text is refused, so that no walk over it can overflow the stack. */
 export const MAX_DEPTH = 200;
 
+/** Narrower than YAML allows: this is what kubectl takes. */
+export const ANCHOR_NAME = /^[\w-]+$/;
+
 export function emptyScalar(offset: number): ScalarNode {
   return { kind: 'scalar', start: offset, end: offset, style: 'plain', text: '', indent: 0 };
 }

@@ -3,6 +3,14 @@ import { curlyQuotes } from './curlyQuotes';
 import { duplicateKey } from './duplicateKey';
 import { overLimit } from './overLimit';
 import { specialSpace } from './specialSpace';
+import { unreadableFile } from './unreadableFile';
 import { yamlSyntax } from './yamlSyntax';
 
-export const readingRules: readonly Rule[] = [yamlSyntax, overLimit, specialSpace, duplicateKey, curlyQuotes];
+export const readingRules: readonly Rule[] = [
+  unreadableFile,
+  yamlSyntax,
+  overLimit,
+  specialSpace,
+  duplicateKey,
+  curlyQuotes,
+];

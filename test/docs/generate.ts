@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { rulesPage } from './rules';
+
+writeFileSync('docs/rules.md', rulesPage());
