@@ -1,4 +1,4 @@
-import { commands, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { Uri, ViewColumn, commands, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import { activateFit } from './fit';
 import { migrateWorkspace } from './migrate';
 import { activateRuleLinks } from './ruleLinks';
@@ -14,6 +14,14 @@ function mayBeManifest(document: TextDocument): boolean {
   );
 }
 
+/** As untitled text, so that it can be edited freely. */
+async function openExample({ extensionUri }: ExtensionContext): Promise<void> {
+  const content = Buffer.from(
+    await workspace.fs.readFile(Uri.joinPath(extensionUri, 'media', 'example.yaml')),
+  ).toString();
+  await window.showTextDocument(await workspace.openTextDocument({ language: 'yaml', content }), ViewColumn.Beside);
+}
+
 export function activate(context: ExtensionContext): void {
   const current = (server = new Server(context));
   const startFor = (document: TextDocument): void => {
@@ -25,6 +33,7 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidSaveTextDocument(startFor),
     commands.registerCommand('kubefit.migrateWorkspace', () => migrateWorkspace(current)),
+    commands.registerCommand('kubefit.openExample', () => openExample(context)),
     commands.registerCommand('kubefit.restartServer', async () => (await current.client()).restart()),
   );
   activateRuleLinks(context);

@@ -1,0 +1,67 @@
+// The installed .vsix, as a user sees and works it.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { MIGRATED_CLAIM, OLD_CLAIM, RIGHT_TYPE, WRONG_TYPE } from '../support/manifests';
+import { withWorkbench } from './workbench';
+
+const vsix = 'kubefit.vsix';
+
+export const BROWSER_TESTS = {
+  'the installed extension shows a squiggle, a hover, the manual and a fix': () =>
+    withWorkbench({ vsix, files: { 'old.yaml': OLD_CLAIM } }, async ({ page, open, hover, goTo, text }) => {
+      await open('old.yaml');
+      await page.locator('.squiggly-warning').waitFor();
+      assert.match(await hover(2, 10, /Fits/), /sample[^]*gpu-0/);
+      await page.keyboard.press('Escape');
+
+      await goTo(1, 20);
+      await page.keyboard.press('Control+.');
+      await page.locator('.action-widget .monaco-list-row.focused', { hasText: 'resource.k8s.io/v1' }).waitFor();
+      await page.keyboard.press('Enter');
+      await page.locator('.squiggly-warning').waitFor({ state: 'detached' });
+      assert.equal(await text(), MIGRATED_CLAIM);
+
+      await page.keyboard.press('Control+z');
+      await hover(1, 20, /not served/);
+      await page.locator('.monaco-hover a.code-link').click();
+      await page.locator('.tab', { hasText: 'rules.md' }).waitFor();
+    }),
+
+  'Migrate Workspace shows a preview, and undoes in one step': () =>
+    withWorkbench(
+      { vsix, files: { 'old.yaml': OLD_CLAIM, 'flags.yaml': WRONG_TYPE } },
+      async ({ page, open, command, folder, text }) => {
+        await open('old.yaml');
+        await page.locator('.squiggly-warning').waitFor();
+        await command('Kubefit: Migrate Workspace to 1.36');
+        await page.locator('.bulk-edit-panel .monaco-list-row', { hasText: 'flags.yaml' }).first().waitFor();
+        await page.locator('.bulk-edit-panel .monaco-button', { hasText: 'Apply' }).click();
+        const untilSaved = async (name, expected) => {
+          for (let tries = 0; tries < 300 && readFileSync(`${folder}/${name}`, 'utf8') !== expected; tries++)
+            await page.waitForTimeout(100);
+          assert.equal(readFileSync(`${folder}/${name}`, 'utf8'), expected);
+        };
+        await untilSaved('flags.yaml', RIGHT_TYPE);
+        await untilSaved('old.yaml', MIGRATED_CLAIM);
+
+        await open('old.yaml');
+        await page.keyboard.press('Control+z');
+        await page.locator('.monaco-dialog-box .monaco-button', { hasText: 'Undo in 2 Files' }).click();
+        await page.locator('.squiggly-warning').waitFor();
+        assert.equal(await text(), OLD_CLAIM);
+        await command('File: Save All');
+        await untilSaved('flags.yaml', WRONG_TYPE);
+      },
+    ),
+
+  'in Restricted Mode checks run, and kubectl is not offered': () =>
+    withWorkbench({ vsix, files: { 'flags.yaml': WRONG_TYPE }, trusted: false }, async ({ page, open }) => {
+      await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
+      await open('flags.yaml');
+      await page.locator('.squiggly-error').waitFor();
+      await page.keyboard.press('F1');
+      await page.locator('.quick-input-box input').fill('>Kubefit:');
+      await page.locator('.quick-input-list .monaco-list-row', { hasText: 'Show Fit Report' }).waitFor();
+      assert.doesNotMatch(await page.locator('.quick-input-list').innerText(), /Import from Cluster/);
+    }),
+};
