@@ -5,6 +5,7 @@ import { deviceRules } from './devices';
 import { fitRules } from './fit';
 import { gangRules } from './gangs';
 import { migrationRules } from './migrations';
+import { podRules } from './pods';
 import { readingRules } from './reading';
 import type { Rule } from './rule';
 import { schemaRules } from './schema';
@@ -28,6 +29,7 @@ export const TOPICS: readonly Topic[] = [
   { title: 'Deprecations', rules: deprecationRules },
   { title: 'Devices', rules: deviceRules },
   { title: 'Claims', rules: claimRules },
+  { title: 'Pods', rules: podRules },
   { title: 'User namespaces', rules: userNamespaceRules },
   { title: 'Gangs', rules: gangRules },
   { title: 'Fit', rules: fitRules },

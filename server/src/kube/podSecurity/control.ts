@@ -44,7 +44,9 @@ export function forbid(field: Field, what: string, instead?: Value): Shortfall {
 }
 
 export function forbidValue(fields: readonly Field[], value: boolean | number, instead?: Value): Shortfall[] {
-  return fields.filter((field) => field.value === value).map((field) => forbid(field, `\`${field.key}: ${value}\``, instead)); // prettier-ignore
+  return fields
+    .filter((field) => field.value === value)
+    .map((field) => forbid(field, `\`${field.key}: ${value}\``, instead));
 }
 
 /** The strings among `fields` that are not allowed. `noun` says what they are. */
@@ -72,5 +74,10 @@ export function unmaskedProc({ containers }: Subject): Shortfall[] {
 }
 
 export function unconfined({ contexts }: Subject, key: 'seccompProfile' | 'appArmorProfile'): Shortfall[] {
-  return allowOnly(within(contexts, key, 'type'), `the \`${key}\` type`, ['RuntimeDefault', 'Localhost'], 'RuntimeDefault'); // prettier-ignore
+  return allowOnly(
+    within(contexts, key, 'type'),
+    `the \`${key}\` type`,
+    ['RuntimeDefault', 'Localhost'],
+    'RuntimeDefault',
+  );
 }

@@ -1,0 +1,33 @@
+import type { Field } from '../../kube/field';
+import { containersOf } from '../../kube/podSpecs';
+import type { KubeObject } from '../../manifest/objects';
+import { copiesOf, isFinal } from '../../workspace/certainty';
+import { claimSpecOf, type ClaimReference } from '../../workspace/references';
+import type { Scope } from '../../workspace/scope';
+
+export const CLAIM_KINDS = ['ResourceClaim', 'ResourceClaimTemplate'];
+
+export function requestsOf(claim: KubeObject): Field[] {
+  return claimSpecOf(claim).select('devices', 'requests', '*');
+}
+
+/** The places that name a class for a request: its alternatives, or `exactly`, or in v1beta1 the request itself. */
+export function alternativesOf(request: Field): Field[] {
+  const alternatives = request.get('firstAvailable').items();
+  return alternatives.length > 0 ? alternatives : [request.has('exactly') ? request.get('exactly') : request];
+}
+
+/** Every item of a pod's `resources.claims` lists. */
+export function claimUses(podSpec: Field): Field[] {
+  return containersOf(podSpec).flatMap((container) => container.select('resources', 'claims', '*'));
+}
+
+/** The copies that a reference could mean, if the names of all their requests are known. */
+export function readableCopies(owner: KubeObject, reference: ClaimReference | undefined, scope: Scope): KubeObject[] {
+  const copies = reference?.spec ? copiesOf(owner, reference, scope) : [];
+  const isReadable = (copy: KubeObject): boolean => {
+    const requests = requestsOf(copy);
+    return isFinal(copy, scope) && requests.length > 0 && requests.every((request) => request.get('name').string);
+  };
+  return copies.every(isReadable) ? copies : [];
+}

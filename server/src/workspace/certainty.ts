@@ -1,0 +1,64 @@
+import type { KubeObject } from '../manifest/objects';
+import { distance, folderOf, isWithin } from './paths';
+import { mayShareNamespace, type Reference } from './references';
+import type { Scope } from './scope';
+
+// A repository may hold variants of one object and the manifests of unrelated clusters. Navigation can settle for
+// the nearest copy; a warning must hold for each copy that could be meant.
+
+/** Namespaces that every cluster has, so that sharing the name says nothing about sharing a cluster. */
+const UBIQUITOUS = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+
+/** 0 for the same file, 1 for the same folder, 2 for a folder below, then one more for each folder up. */
+export function remoteness(from: KubeObject, to: KubeObject): number {
+  const away = distance(from.document.file, to.document.file);
+  return away <= 1 ? away : 2 + Math.floor(away / 1000);
+}
+
+/** At most one folder up: near enough to be applied together. */
+export function isNearby(from: KubeObject, to: KubeObject): boolean {
+  return remoteness(from, to) <= 3;
+}
+
+/** Whether the object reaches the cluster with the fields that are written in it. */
+export function isFinal(object: KubeObject, scope: Scope): boolean {
+  return scope.isWhole(object) && !scope.mayBePatched(object);
+}
+
+/** Whether it was read back from a cluster, which has then accepted it and acted on it. */
+export function isDumped({ root }: KubeObject): boolean {
+  const metadata = root.get('metadata');
+  const list = root.parent?.parent;
+  return (
+    ['uid', 'resourceVersion', 'creationTimestamp'].some((key) => metadata.get(key).string) ||
+    list?.get('metadata').has('resourceVersion') === true
+  );
+}
+
+/** The copies of a named object that `owner` could equally mean, the nearest first. */
+export function copiesOf(
+  owner: KubeObject,
+  { group, kind, name }: Pick<Reference, 'group' | 'kind' | 'name'>,
+  scope: Scope,
+): KubeObject[] {
+  const inReach = scope
+    .of(owner)
+    .named(group, kind, name)
+    .filter((copy) => mayShareNamespace(owner, copy, scope));
+  const [nearest] = inReach;
+  return nearest ? inReach.filter((copy) => remoteness(owner, copy) === remoteness(owner, nearest)) : [];
+}
+
+/** The copies of the Namespace that an object names. One that names none may go anywhere. */
+export function namespacesOf(object: KubeObject, scope: Scope): KubeObject[] {
+  const name = scope.namespaceOf(object);
+  if (name === undefined) return [];
+  const folder = folderOf(object.document.file) ?? '';
+  const copies = scope.memo(`namespace ${name} from ${object.document.file}`, () => {
+    const all = scope.of(object).named('', 'Namespace', name);
+    return all.filter((copy) => all[0] && remoteness(object, copy) === remoteness(object, all[0]));
+  });
+  return UBIQUITOUS.includes(name)
+    ? copies.filter(({ document }) => isWithin(folder, folderOf(document.file) ?? ''))
+    : copies;
+}
