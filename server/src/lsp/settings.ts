@@ -8,7 +8,7 @@ import type { Session } from './session';
 import { pathOf } from './uris';
 
 /** Settings of the `kubefit` section that concern the editor, and have no twin in `.kubefit.yaml`. */
-const EDITOR_ONLY = new Set(['trace', 'kubectlPath', 'codeLens']);
+const EDITOR_ONLY = new Set(['trace', 'codeLens']);
 
 /** Follows the client's folders and settings, and hands them to the service. */
 export class SettingsSync {
