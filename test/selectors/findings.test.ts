@@ -117,6 +117,7 @@ describe('against a schema', () => {
     [GPU, 'S.numaNode == "0"', 'attribute-type', '"0"', 'an int or a list of ints'],
     ['dra.cpu', 'S.pcieRoot == "pci0000:00"', 'attribute-type', '"pci0000:00"', 'a list of strings'],
     ['nvidia', 'G.type == "MIG"', 'attribute-value', '"MIG"', 'Did you mean `mig`?'],
+    [GPU, 'G.architecture == "hopper"', 'attribute-value', '"hopper"', 'writes `Hopper`'],
     ['nvidia', 'G.type != "card"', 'attribute-value', '"card"', 'It is `gpu`, `mig` or `vfio`.'],
     [undefined, 'device.driver == "mig.nvidia.com"', 'attribute-value', '"mig.nvidia.com"', 'not a driver'],
     ['unseen', 'XC.a == quantity("lots")', 'selector-literal', '"lots"', 'not a quantity'],
@@ -172,6 +173,7 @@ describe('narrowing', () => {
     ['nvidia', 'cel.bind(g, G, g.type == "mig" && g.profile == "a")'],
     ['nvidia', 'cel.bind(isMig, G.type == "mig", isMig && G.profile == "a")'],
     ['nvidia', 'cel.bind(p, G.profile, G.type == "mig" && p == "a")'],
+    ['nvidia', '[1].filter(i, has(G.profile)).all(i, G.profile == "a")'],
     ['nvidia', 'G.exists(name, name == "profile") && G.profile == "a"'],
     ['nvidia', '["mig"].exists(t, G.type == t && G.profile == "a")'],
     ['nvidia', '["profile"].all(name, name in G) && G.profile == "a"'],
@@ -258,6 +260,12 @@ describe('with an inventory', () => {
     const old = { ...slice('cards.example.org', {}), metadata: { name: 'old' } };
     old.spec.pool.generation = 0;
     expect(on('card', 'X.model == "X9"', cards, old).filter(([rule]) => rule.endsWith('attribute'))).toEqual([]);
+  });
+
+  test('nor does an inventory with a slice that cannot be read', () => {
+    const broken = { ...slice('cards.example.org', {}), metadata: { name: 'broken' } };
+    broken.spec.devices[0].attributes = [{ name: 'rack', value: { int: 1 } }];
+    expect(on('card', 'X.rack == 1', cards, broken).filter(([rule]) => rule.endsWith('attribute'))).toEqual([]);
   });
 
   test('a sample is never held against a selector', () => {

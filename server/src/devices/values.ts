@@ -2,6 +2,11 @@ import { nearest } from '../kube/nearest';
 import type { NameSchema, Scalar } from './driverSchema';
 import { listed } from './names';
 
+export interface ValueProblem {
+  readonly message: string;
+  readonly meant?: string;
+}
+
 export function describeType(type: string): string {
   if (type === 'semver') return 'a version';
   if (['strings', 'ints', 'bools', 'versions'].includes(type)) return `a list of ${type}`;
@@ -9,19 +14,28 @@ export function describeType(type: string): string {
 }
 
 /** The only values that a name can have, with any that the inventory adds; `undefined` if the set is open. */
-export function closedValues(definitions: readonly NameSchema[]): Scalar[] | undefined {
+function closedValues(definitions: readonly NameSchema[]): Scalar[] | undefined {
   const declared = definitions.filter(({ observed }) => !observed);
   if (declared.length === 0 || declared.some(({ values }) => !values)) return undefined;
   return [...new Set(definitions.flatMap(({ values, examples }) => values ?? examples))];
 }
 
-export function outsideValues(
-  name: string,
-  value: Scalar,
-  values: readonly Scalar[],
-): { message: string; meant?: string } {
+export function outsideValues(name: string, value: Scalar, values: readonly Scalar[]): ValueProblem {
   const words = values.map(String).filter((word) => word !== '');
   const meant = typeof value === 'string' ? nearest(value, words) : undefined;
   const advice = meant === undefined ? `It is ${listed(words, 'or')}.` : `Did you mean \`${meant}\`?`;
   return { message: `\`${name}\` is never \`${value === '' ? '""' : value}\`. ${advice}`, meant };
+}
+
+/** A value outside a closed set, or a declared example in the wrong letter case. One of another type passes. */
+export function judgeValue(name: string, value: Scalar, definitions: readonly NameSchema[]): ValueProblem | undefined {
+  const values = closedValues(definitions);
+  if (values)
+    return typeof value !== typeof values[0] || values.includes(value) ? undefined : outsideValues(name, value, values);
+  if (typeof value !== 'string' || definitions.some(({ examples }) => examples.includes(value))) return undefined;
+  const declared = definitions.flatMap(({ observed, examples }) => (observed ? [] : examples.map(String)));
+  const meant = declared.find((example) => example.toLowerCase() === value.toLowerCase());
+  return meant === undefined
+    ? undefined
+    : { meant, message: `Letter case counts, and the driver writes \`${meant}\`.` };
 }

@@ -29,6 +29,7 @@ export class Candidates {
   private readonly earlier: readonly (Narrowing | undefined)[];
   private readonly chain: readonly SelectorReads[];
   private readonly verdicts = new Map<Candidate, Reach>();
+  private unfiltered: readonly DeviceGroup[] | undefined;
   private grouped: readonly DeviceGroup[] | undefined;
 
   /** `next` is a selector that they are about to meet. */
@@ -42,14 +43,23 @@ export class Candidates {
   }
 
   get groups(): readonly DeviceGroup[] {
-    if (this.grouped) return this.grouped;
+    return (this.grouped ??= this.allGroups().filter((group) => this.passes(group) !== 'no'));
+  }
+
+  /** Whether any of `groups` meets the test. It stops at the first, which on a large inventory is much quicker. */
+  someGroup(test: (group: DeviceGroup) => boolean): boolean {
+    return this.allGroups().some((group) => test(group) && this.passes(group) !== 'no');
+  }
+
+  private allGroups(): readonly DeviceGroup[] {
     const { inventory } = this.setting;
     const work = this.chain.reduce(
       (sum, { selector, nodes }) => sum + Number(selector.cost ?? 0n) + nodes.length ** 2 / 8,
       1,
     );
-    const groups = inventory ? deviceGroups(inventory, this.chain).slice(0, 16 + INVENTORY_BUDGET / work) : [];
-    return (this.grouped = groups.filter((group) => this.passes(group) !== 'no'));
+    return (this.unfiltered ??= inventory
+      ? deviceGroups(inventory, this.chain).slice(0, 16 + INVENTORY_BUDGET / work)
+      : []);
   }
 
   passes(candidate: Candidate): Reach {

@@ -9,6 +9,7 @@ import type { Device, Inventory, Slice } from '../inventoryModel';
 import { selectorInput } from '../inventorySelector';
 import { driverMayPublish } from '../names';
 import type { DomainLookup, NameLookup, SelectorReads } from './reads';
+import { RecentResults } from './recent';
 
 /** Something that a selector may be run on. */
 export interface Candidate {
@@ -135,8 +136,6 @@ export function typeCandidates(catalog: DriverCatalog, chain: readonly SelectorR
   return [...listed, ...[...others, undefined].map((driver) => new TypeCandidate(catalog, driver))];
 }
 
-const current = new WeakMap<Inventory, readonly Device[]>();
-
 /** The scheduler ignores old generations of a pool, and a pool with more slices on a node than it says it has. */
 function currentDevices({ slices }: Inventory): Device[] {
   const poolOf = ({ driver, pool }: Slice): string => `${driver}/${pool}`;
@@ -152,23 +151,25 @@ function currentDevices({ slices }: Inventory): Device[] {
   return latest.flatMap((slice) => ((counts.get(placeOf(slice)) ?? 0) > slice.sliceCount ? [] : slice.devices));
 }
 
-export function deviceGroups(inventory: Inventory, chain: readonly SelectorReads[]): DeviceGroup[] {
-  const distinct = new Map(
-    chain.flatMap(({ names }) =>
-      names.map(({ kind, domain, name }) => [`${kind} ${domain}/${name}`, { section: kind, domain, name }] as const),
-    ),
+const groupings = new RecentResults<readonly DeviceGroup[]>();
+
+export function deviceGroups(inventory: Inventory, chain: readonly SelectorReads[]): readonly DeviceGroup[] {
+  const names = chain.flatMap((reads) => reads.names);
+  const reads = new Map(
+    names.map(({ kind, domain, name }) => [`${kind} ${domain}/${name}`, { section: kind, domain, name }]),
   );
-  const reads = [...distinct.values()];
   const tests = chain.flatMap(({ domains }) => domains.filter(({ mode }) => mode === 'test'));
-  const groups = new Map<string, DeviceGroup>();
-  const devices = current.get(inventory) ?? currentDevices(inventory);
-  current.set(inventory, devices);
-  for (const device of devices) {
-    const input = selectorInput(device);
-    const key = deviceKey(reads, input) + tests.map(({ kind, domain }) => input[kind].has(domain)).join();
-    const group = groups.get(key);
-    if (group) group.devices.push(device);
-    else groups.set(key, new DeviceGroup(input, [device]));
-  }
-  return [...groups.values()];
+  const signature = JSON.stringify([[...reads.keys()].sort(), tests.map(({ kind, domain }) => [kind, domain])]);
+  return groupings.get(inventory, signature, () => {
+    const distinct = [...reads.values()];
+    const groups = new Map<string, DeviceGroup>();
+    for (const device of currentDevices(inventory)) {
+      const input = selectorInput(device);
+      const key = deviceKey(distinct, input) + tests.map(({ kind, domain }) => input[kind].has(domain)).join();
+      const group = groups.get(key);
+      if (group) group.devices.push(device);
+      else groups.set(key, new DeviceGroup(input, [device]));
+    }
+    return [...groups.values()];
+  });
 }

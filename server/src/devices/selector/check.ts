@@ -4,12 +4,20 @@ import { checkNames } from './checkNames';
 import { checkTypes } from './checkTypes';
 import { checkValues } from './checkValues';
 import type { SelectorFinding } from './finding';
+import { RecentResults } from './recent';
+
+const results = new RecentResults<readonly SelectorFinding[]>();
 
 /** The second pass: what the schemas and the user's devices hold against a selector that Kubernetes accepts. */
-export function checkSelector(selector: Selector, setting: SelectorSetting): SelectorFinding[] {
+export function checkSelector(selector: Selector, setting: SelectorSetting): readonly SelectorFinding[] {
   if (selector.problems.length > 0) return [];
-  const analysis = new SelectorAnalysis(selector, setting);
-  const findings = [...checkNames(analysis), ...checkTypes(analysis), ...checkValues(analysis)];
-  // A variable's literal is met once for each use.
-  return findings.filter(({ span }, i) => findings.findIndex((other) => other.span === span) === i);
+  const { catalog, inventory, isBinding, className, before } = setting;
+  const texts = [...before, selector].map((one) => one && [one.text, one.environment.features]);
+  // A catalog has one inventory, if any.
+  return results.get(catalog, JSON.stringify([inventory !== undefined, isBinding, className, texts]), () => {
+    const analysis = new SelectorAnalysis(selector, setting);
+    const findings = [...checkNames(analysis), ...checkTypes(analysis), ...checkValues(analysis)];
+    // A variable's literal is met once for each use.
+    return findings.filter(({ span }, i) => findings.findIndex((other) => other.span === span) === i);
+  });
 }

@@ -130,8 +130,8 @@ function findGap(analysis: SelectorAnalysis, lookup: NameLookup): Gap | undefine
         analysis.reaches(one, lookup.node) === 'yes' &&
         (candidates.passes(one) === 'yes' || reaching.every(lacks)),
     );
-  if (candidates.groups.length > 0) {
-    if (!candidates.groups.some(lacks)) return undefined;
+  if (candidates.someGroup(() => true)) {
+    if (!candidates.someGroup(lacks)) return undefined;
     const groups = analysis.groupsAt(lookup.node);
     const gap = gapInInventory(analysis, lookup, groups, exposed(groups));
     if (gap || (groups.length > 0 && analysis.setting.isBinding)) return gap;

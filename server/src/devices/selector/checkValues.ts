@@ -2,7 +2,7 @@ import { stringLiteral, type Expr } from '../../cel/ast';
 import { selectorDevice } from '../../cel/device';
 import { Failure } from '../../cel/failure';
 import { listed, slipFor } from '../names';
-import { closedValues, outsideValues } from '../values';
+import { judgeValue } from '../values';
 import type { SelectorAnalysis } from './analysis';
 import type { SelectorFinding } from './finding';
 import type { SelectorReads } from './reads';
@@ -37,21 +37,21 @@ export function checkLiterals(reads: SelectorReads): SelectorFinding[] {
   });
 }
 
-function checkClosedSet(analysis: SelectorAnalysis, node: Expr): SelectorFinding[] {
+function checkComparedValues(analysis: SelectorAnalysis, node: Expr): SelectorFinding[] {
   const { reads } = analysis;
   const lookup = reads.nameBehind(node);
   const literals = lookup ? reads.literalsComparedWith(node) : [];
   if (!lookup || literals.length === 0) return [];
-  const values = closedValues(analysis.definitionsAt(lookup.node, lookup.kind, lookup));
-  if (!values) return [];
+  const definitions = analysis.definitionsAt(lookup.node, lookup.kind, lookup);
   const source = reads.valueOf(node);
   const fallback = source.kind === 'call' ? source.args[0] && reads.valueOf(source.args[0]) : undefined;
   if (fallback && fallback.kind !== 'literal') return [];
   return literals.flatMap((literal): SelectorFinding[] => {
     if (literal.kind !== 'literal' || literal.value === fallback?.value) return [];
     const value = literal.type === 'int' ? Number(literal.value) : stringLiteral(literal);
-    if (value === undefined || typeof value !== typeof values[0] || values.includes(value)) return [];
-    const { message, meant } = outsideValues(lookup.name, value, values);
+    const problem = value === undefined ? undefined : judgeValue(lookup.name, value, definitions);
+    if (!problem) return [];
+    const { message, meant } = problem;
     return [
       { kind: 'value', span: literal, message, rewrites: meant === undefined ? [] : [changeTo(reads, literal, meant)] },
     ];
@@ -85,5 +85,5 @@ function checkDrivers({ reads, setting: { catalog } }: SelectorAnalysis): Select
 }
 
 export function checkValues(analysis: SelectorAnalysis): SelectorFinding[] {
-  return [...checkDrivers(analysis), ...analysis.reads.nodes.flatMap((node) => checkClosedSet(analysis, node))];
+  return [...checkDrivers(analysis), ...analysis.reads.nodes.flatMap((node) => checkComparedValues(analysis, node))];
 }

@@ -1,6 +1,6 @@
-import { childrenOf, type Expr, type Logical } from '../../cel/ast';
+import { childrenOf, type Expr, type Logical, type Name } from '../../cel/ast';
 import { Failure } from '../../cel/failure';
-import { isTagged, type CelValue } from '../../cel/values';
+import { CelMap, isList, isTagged, type CelValue } from '../../cel/values';
 import { DeviceGroup, TypeCandidate, type Candidate } from './candidates';
 import type { DomainLookup, NameLookup, SelectorReads } from './reads';
 
@@ -82,11 +82,12 @@ export class Narrowing {
       const [part, , name] = selector.pathOf(node) ?? ['none', '', ''];
       const variable = selector.declarationOf(node);
       if (lookup && (lookup.name !== undefined || lookup.mode === 'test')) inputs.lookups.add(lookup);
-      else if (part === 'driver') inputs.driver.add(comparesOnly(reads, node) ? 'compared' : 'examined');
+      else if (part === 'driver')
+        inputs.driver.add(reads.literalsComparedWith(node).length > 0 ? 'compared' : 'examined');
       else if (part === 'allowMultipleAllocations') inputs.driver.add('shareable');
       else if (name === undefined) inputs.unclear = true;
       else if (reads.valueOf(node) !== node) visit(reads.valueOf(node));
-      else if (variable) inputs.unclear ||= variable.start < root.start && !within(variable, seen);
+      else if (variable) inputs.unclear ||= !declares(seen, variable);
       else for (const child of node.kind === 'bind' ? [node.body] : childrenOf(node)) visit(child);
     };
     visit(root);
@@ -95,12 +96,8 @@ export class Narrowing {
 }
 
 /** Whether one of `nodes` is the loop that declares `variable`. */
-function within(variable: object, nodes: ReadonlySet<Expr>): boolean {
-  return [...nodes].some((node) => node.kind === 'loop' && node.variables.some((own) => own === variable));
-}
-
-function comparesOnly(reads: SelectorReads, node: Expr): boolean {
-  return reads.literalsComparedWith(node).length > 0;
+function declares(nodes: ReadonlySet<Expr>, variable: Name): boolean {
+  return [...nodes].some((node) => node.kind === 'loop' && node.variables.includes(variable));
 }
 
 function possible({ canBeTrue, canBeFalse, unclear }: Outcomes, wanted: boolean): Reach {
@@ -109,6 +106,11 @@ function possible({ canBeTrue, canBeFalse, unclear }: Outcomes, wanted: boolean)
 
 function isSurely({ canBeTrue, canBeFalse, canFail }: Outcomes, value: boolean): boolean {
   return !canFail && canBeTrue === value && canBeFalse !== value;
+}
+
+function isEmpty(value: CelValue): boolean {
+  if (isTagged(value, 'optional')) return value.value === undefined;
+  return isList(value) ? value.length === 0 : value instanceof CelMap && value.size === 0;
 }
 
 function exactly(value: CelValue | Failure): Outcomes {
@@ -218,13 +220,13 @@ class Run {
     return isFallback && parent.target && child !== parent.target ? this.holds(parent.target, false) : 'yes';
   }
 
-  /** Whether an optional can have a value, or be empty. Any other collection is taken to have items. */
+  /** Whether an optional or a collection can have something in it, or can be empty. */
   private holds(node: Expr, wanted: boolean): Reach {
     const lookup = this.reads.lookupAt(this.reads.valueOf(node));
     if (lookup?.name !== undefined && lookup.mode === 'optional')
       return this.candidate.presenceOf(lookup.kind, lookup) === (wanted ? 'never' : 'always') ? 'no' : 'yes';
     const value = this.settledValue(node);
     if (value === undefined || value instanceof Failure) return 'unclear';
-    return isTagged(value, 'optional') && (value.value !== undefined) !== wanted ? 'no' : 'yes';
+    return isEmpty(value) === wanted ? 'no' : 'yes';
   }
 }

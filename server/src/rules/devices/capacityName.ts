@@ -4,6 +4,7 @@ import { judgeWanted } from '../../devices/selector/wanted';
 import { selectorHoldersOf, settingOf } from '../../workspace/selectors';
 import type { Rule } from '../rule';
 import { claimExample } from '../selectors/examples';
+import { changeKey } from './fixes';
 
 /** How the candidates' slices spell a capacity: as the inventory shows, else as their schemas say. */
 function spellingsOf({ groups, types }: Candidates, wanted: QualifiedName): string[] {
@@ -59,10 +60,7 @@ export const capacityName: Rule = {
         context.report(field, message, {
           on: 'key',
           severity: deprecated ? 'information' : 'warning',
-          fixes:
-            key === undefined || requests.has(key)
-              ? []
-              : [{ title: `Change to ${key}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key }] }],
+          fixes: changeKey(field, key),
         });
       }
     }

@@ -8,6 +8,7 @@ import { claimSpecOf } from '../../workspace/references';
 import { alternativesOf, settingOf } from '../../workspace/selectors';
 import type { Rule, WorkspaceContext } from '../rule';
 import { claimExample } from '../selectors/examples';
+import { changeValue } from './fixes';
 
 /** The alternatives of a request that a constraint covers. */
 function covered(request: Field, constraint: Field): Field[] {
@@ -38,9 +39,7 @@ function checkConstraint(object: KubeObject, constraint: Field, field: Field, co
         : '';
     context.report(field, message + effect, {
       severity: isFatal ? 'warning' : 'information',
-      fixes: value
-        ? [{ title: `Change to ${value}`, safety: 'unsafe', edits: [{ op: 'set', path: field.path, value }] }]
-        : [],
+      fixes: changeValue(field, value),
     });
     return;
   }

@@ -8,8 +8,9 @@ import { isMap } from '../../kube/value';
 import { driverCatalog } from '../../workspace/devices';
 import { claimSpecOf } from '../../workspace/references';
 import { SELECTOR_KINDS } from '../../workspace/selectors';
-import type { Fix, Rule, RuleContext } from '../rule';
+import type { Rule, RuleContext } from '../rule';
 import { claimExample } from '../selectors/examples';
+import { changeKey, changeValue } from './fixes';
 
 const TYPE_FIELDS = ['apiVersion', 'kind'] as const;
 
@@ -24,32 +25,20 @@ const HAS_TYPE: Readonly<Record<ParameterSchema['type'], (field: Field) => boole
   any: () => true,
 };
 
-function changeTo(field: Field, value: string | undefined): Fix[] {
-  return value === undefined
-    ? []
-    : [{ title: `Change to ${value}`, safety: 'unsafe', edits: [{ op: 'set', path: field.path, value }] }];
+type Fields = NonNullable<ParameterSchema['fields']>;
+
+function adviceOn(key: string, meant: string | undefined, fields: Fields): string {
+  if (meant) return ` Did you mean \`${meant}\`?`;
+  const [holder] = [...fields].find(([, child]) => child.fields?.has(key)) ?? [];
+  if (holder) return ` It belongs under \`${holder}\`.`;
+  return fields.size > 0 ? ` It has ${listed([...fields.keys()])}.` : '';
 }
 
-function reportUnknown(
-  field: Field,
-  key: string,
-  owner: string,
-  fields: NonNullable<ParameterSchema['fields']>,
-  context: RuleContext,
-): void {
+function reportUnknown(field: Field, key: string, owner: string, fields: Fields, context: RuleContext): void {
   const unused = [...fields.keys()].filter((name) => !field.parent?.has(name));
   const meant = nearest(key, unused);
-  const [holder] = [...fields].find(([, child]) => child.fields?.has(key)) ?? [];
-  const advice = meant
-    ? ` Did you mean \`${meant}\`?`
-    : holder
-      ? ` It belongs under \`${holder}\`.`
-      : fields.size > 0
-        ? ` It has ${listed([...fields.keys()])}.`
-        : '';
-  const fixes: Fix[] = meant
-    ? [{ title: `Change to ${meant}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key: meant }] }]
-    : [];
+  const advice = adviceOn(key, meant, fields);
+  const fixes = changeKey(field, meant);
   context.report(field, `${owner} has no field \`${key}\`.${advice}`, { on: 'key', fixes });
 }
 
@@ -64,7 +53,7 @@ function checkValue(field: Field, name: string, schema: ParameterSchema, context
   const value = field.string ?? field.number ?? field.boolean;
   if (values && value !== undefined && !values.includes(value)) {
     const { message, meant } = outsideValues(name, value, values);
-    context.report(field, message, { fixes: changeTo(field, meant) });
+    context.report(field, message, { fixes: changeValue(field, meant) });
   }
   if (items) for (const item of field.children()) checkValue(item, `${name}[${item.key}]`, items, context);
   checkFields(field, `\`${name}\``, schema, [], context);
@@ -103,7 +92,7 @@ function formOf(parameters: Field, driver: DriverSchema, context: RuleContext): 
       ? `needs its parameters to have ${key === 'kind' ? 'a' : 'an'} \`${key}\``
       : `takes no parameters with this \`${key}\``;
     if (field.isUnset || meant || !driver.open) {
-      const fixes = changeTo(field, meant ?? (choices.length === 1 ? choices[0] : undefined));
+      const fixes = changeValue(field, meant ?? (choices.length === 1 ? choices[0] : undefined));
       context.report(field, `\`${driver.name}\` ${subject}. Use ${listed(meant ? [meant] : choices, 'or')}.`, {
         fixes,
       });

@@ -1,12 +1,13 @@
 import type { DriverCatalog } from '../../devices/catalog';
 import { ATTRIBUTE_TYPES, qualify, type NameKind, type NameSchema } from '../../devices/driverSchema';
-import { closedValues, describeType, outsideValues } from '../../devices/values';
+import { describeType, judgeValue } from '../../devices/values';
 import { definitionsOf, judgeName, type KindAndName } from '../../devices/names';
 import type { Field } from '../../kube/field';
 import { parseSemver } from '../../kube/semver';
 import { driverCatalog } from '../../workspace/devices';
 import { importHeaderOf } from '../../workspace/devices/importFormat';
 import type { Fix, Rule, RuleContext } from '../rule';
+import { changeKey, changeValue } from './fixes';
 import { isHandWritten, sliceExample } from './slices';
 
 function checkName(field: Field, written: KindAndName, catalog: DriverCatalog, context: RuleContext): void {
@@ -19,10 +20,7 @@ function checkName(field: Field, written: KindAndName, catalog: DriverCatalog, c
   const key = meant && (isBare ? meant.name : `${meant.domain}/${meant.name}`);
   // With both names written, the second is no slip for the first.
   if (key !== undefined && meant?.kind === written.kind && field.parent?.has(key)) return;
-  const fixes: Fix[] =
-    key !== undefined && meant?.kind === written.kind
-      ? [{ title: `Change to ${key}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key }] }]
-      : [];
+  const fixes = changeKey(field, meant?.kind === written.kind ? key : undefined);
   context.report(field, message, { on: 'key', fixes });
 }
 
@@ -48,15 +46,12 @@ function checkValue(attribute: Field, name: string, definitions: readonly NameSc
     const message = `The driver publishes \`${name}\` as ${types.map(describeType).join(' or ')}, not ${describeType(type)}.`;
     return context.report(field, message, { on: 'key', fixes: retype(field, types[0]) });
   }
-  const values = closedValues(definitions);
   for (const item of Array.isArray(field.value) ? field.items() : [field]) {
     const value = item.string ?? item.number;
-    if (!values || value === undefined || values.includes(value)) continue;
-    const { message, meant } = outsideValues(name, value, values);
-    const edits = meant === undefined ? [] : [{ op: 'set', path: item.path, value: meant } as const];
-    context.report(item, message, {
-      fixes: meant === undefined ? [] : [{ title: `Change to ${meant}`, safety: 'unsafe', edits }],
-    });
+    const problem = value === undefined ? undefined : judgeValue(name, value, definitions);
+    if (!problem) continue;
+    const { message, meant } = problem;
+    context.report(item, message, { fixes: changeValue(item, meant) });
   }
 }
 

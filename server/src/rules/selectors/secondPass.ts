@@ -111,7 +111,7 @@ export const attributeValue: Rule = {
   manual: {
     summary: 'A selector compares an attribute, or `device.driver`, with a value that it never has.',
     details:
-      'Only closed sets are checked. Product names and architectures grow with the hardware, so any value passes.',
+      'Product names and architectures grow with the hardware, so for those only the letter case of a known value is checked.',
     example: selectorExample('device.attributes["gpu.nvidia.com"].addressingMode == "hmm"'),
   },
   checkInWorkspace: reportFindings('value'),
