@@ -105,7 +105,7 @@ export interface DeviceClass {
 export interface TaintRule {
   readonly origin: Origin;
   readonly name: string;
-  /** A part that is left out matches anything; a rule with no selector at all matches nothing. */
+  /** What is left out matches anything. In 1.36 that goes for the whole selector too, whatever the API's docs say. */
   readonly selector?: { readonly driver?: string; readonly pool?: string; readonly device?: string };
   readonly taint: Taint;
 }

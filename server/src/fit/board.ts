@@ -35,17 +35,25 @@ export class Board {
     return hasPaid ? [] : unit.counters;
   }
 
-  hasRoom({ unit, charges }: Candidate): boolean {
+  hasCounters(unit: Unit): boolean {
     const due = this.countersDue(unit);
-    return this.covers(charges) && this.covers(due) && !(unit.isOverdrawn && due.length > 0);
+    return this.covers(due) && !(unit.isOverdrawn && due.length > 0);
   }
 
-  /** Whether the candidate can be part of some way to finish from here. */
-  isUsable(choice: Choice, candidate: Candidate): boolean {
+  hasCapacity({ charges }: Candidate): boolean {
+    return this.covers(charges);
+  }
+
+  hasRoom(candidate: Candidate): boolean {
+    return this.hasCapacity(candidate) && this.hasCounters(candidate.unit);
+  }
+
+  /** Whether the candidate can be part of some way to finish from here, where request `beingMet` is under way. */
+  isUsable(choice: Choice, candidate: Candidate, beingMet = choice.requestIndex): boolean {
     if (!candidate.isTolerated || this.isBusy(choice, candidate.unit) || !this.hasRoom(candidate)) return false;
     return choice.rules.every((rule) => {
       const values = tokensOf(candidate.unit, rule.constraint.attribute);
-      return values !== undefined && this.trackerOf(rule).allows(choice.requestIndex, values);
+      return values !== undefined && this.trackerOf(rule).allows(beingMet, values);
     });
   }
 

@@ -19,8 +19,8 @@ function overlap(a: Tokens, b: Tokens): boolean {
 
 /** What one constraint knows of the devices picked so far. Requests are numbered across the pod. */
 export interface Tracker {
-  /** Whether the device can still be part of a solution, whatever else its request picks. */
-  allows(request: number, values: Tokens): boolean;
+  /** Whether a device can still be part of a solution, whatever else the request being met goes on to pick. */
+  allows(beingMet: number, values: Tokens): boolean;
   admit(request: number, values: Tokens): boolean;
   /** Undoes the last `admit` that succeeded. */
   retract(request: number): void;

@@ -26,6 +26,8 @@ export interface FitOptions {
   readonly gateIsOn?: GateIsOn;
   /** The budget. By default it grows with the inventory, from a few tenths of a second's work. */
   readonly steps?: number;
+  /** How long a search runs before it starts to prune. It changes the speed and never an answer. */
+  readonly plainSteps?: number;
 }
 
 const BASE_STEPS = 1_000_000;
@@ -37,6 +39,7 @@ export function settingFor(inventory: Inventory, options: FitOptions): Setting {
     prepared: preparedOf(inventory),
     selectors: new Selectors(findClass, options.gateIsOn ?? ALL_GATES_ON),
     steps: options.steps ?? BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length,
+    plainSteps: options.plainSteps,
   };
 }
 

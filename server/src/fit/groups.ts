@@ -134,7 +134,8 @@ export class Grouper {
     { device, holding, taints, capacity, counters, isOverdrawn }: Unit,
     gauges: Numbering<Gauge>,
   ): string {
-    let text = `${device.driver} ${device.allowMultipleAllocations} ${holding.isHeld} ${holding.hasShares} ${isOverdrawn}`;
+    let text = `${device.driver} ${device.allowMultipleAllocations} ${holding.isHeld} ${isOverdrawn}`;
+    if (holding.hasShares) text += holding.consumed ? ' paid' : ' open';
     for (const published of device.capacity.values()) text += ` c${this.values.of(published)}`;
     for (const gauge of capacity) text += ` l${gauge.left}`;
     for (const { gauge, amount } of counters) text += ` g${gauges.of(gauge)}:${gauge.name}:${gauge.left}:${amount}`;

@@ -23,9 +23,15 @@ export class Ledger {
     return holding.isHeld || (!device.allowMultipleAllocations && this.taken(holding) !== undefined);
   }
 
-  /** A shareable device pays its counters with its first share only. */
-  hasPaid({ holding, device }: Unit): boolean {
+  /** A shareable device draws on its counters with its first share only. */
+  hasShares({ holding, device }: Unit): boolean {
     return device.allowMultipleAllocations && (holding.hasShares || this.taken(holding) !== undefined);
+  }
+
+  /** The scheduler knows a first share by the capacity it took. Without any, it wants room in the counters again. */
+  hasPaid({ holding, device, capacity }: Unit): boolean {
+    if (!device.allowMultipleAllocations) return false;
+    return holding.consumed !== undefined || (capacity.length > 0 && this.taken(holding) !== undefined);
   }
 
   /** Picks with admin access leave no trace. More than one of `times` needs picks that can be repeated. */
@@ -42,7 +48,7 @@ export class Ledger {
     for (const { choice, candidate } of picks) {
       if (choice.option.adminAccess) continue;
       const { unit, charges } = candidate;
-      if (!this.hasPaid(unit) && !opened.has(unit.holding)) {
+      if (!this.hasShares(unit) && !opened.has(unit.holding)) {
         opened.add(unit.holding);
         add(unit.holding, 1n);
         for (const { gauge, amount } of unit.counters) add(gauge, amount);

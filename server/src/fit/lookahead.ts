@@ -50,6 +50,7 @@ export class Lookahead {
   /** For each request, whether getting to it may end the search with an error. */
   private readonly mayAbort: readonly boolean[];
   private readonly packer: Packer;
+  private readonly choices = new Numbering<Choice>();
   private readonly twins?: ReadonlyMap<number, number>;
 
   constructor(
@@ -80,11 +81,23 @@ export class Lookahead {
     return `${this.twins.get(position)} ${this.board.countersDue(unit).length} ${state.join()}`;
   }
 
+  /** Equal for boards that offer the same to a request and those after it, whichever earlier request took what. */
+  stateKey({ claimIndex, requestIndex }: Choice): string {
+    this.budget.spend(this.board.picks.length);
+    const parts = this.board.picks.map(({ choice, candidate: { position, unit } }) => {
+      const isOwnClaim = choice.claimIndex === claimIndex;
+      const takerMatters = unit.device.allowMultipleAllocations || (isOwnClaim && choice.rules.length > 0);
+      return `${position}:${takerMatters ? this.choices.of(choice) : isOwnClaim}`;
+    });
+    return `${requestIndex} ${parts.sort().join()}`;
+  }
+
   /** Whether `count` more of the choice's candidates, from index `from`, can lead nowhere. */
   isHopeless(choice: Choice, count: number, from: number): boolean {
-    let requests = [[this.demandOf(choice, count, from)]];
-    for (let i = choice.requestIndex + 1; i < this.problem.length && !this.mayAbort[i]; i++)
-      requests.push(itemAt(this.problem, i).map((later) => this.demandOf(later, later.count, 0)));
+    const beingMet = choice.requestIndex;
+    let requests = [[this.demandOf(choice, count, from, beingMet)]];
+    for (let i = beingMet + 1; i < this.problem.length && !this.mayAbort[i]; i++)
+      requests.push(itemAt(this.problem, i).map((later) => this.demandOf(later, later.count, 0, beingMet)));
     requests = requests.map((alternatives) =>
       alternatives.filter((one) => one.count > 0 && one.candidates.length >= one.count),
     );
@@ -100,9 +113,11 @@ export class Lookahead {
     return !this.isPossible(demands);
   }
 
-  private demandOf(choice: Choice, count: number, from: number): Demand {
+  private demandOf(choice: Choice, count: number, from: number, beingMet: number): Demand {
     this.budget.spend(1 + choice.candidates.length - from);
-    const candidates = choice.candidates.filter((candidate, i) => i >= from && this.board.isUsable(choice, candidate));
+    const candidates = choice.candidates.filter(
+      (candidate, i) => i >= from && this.board.isUsable(choice, candidate, beingMet),
+    );
     return { count, candidates, rules: choice.rules, isAdmin: choice.option.adminAccess };
   }
 

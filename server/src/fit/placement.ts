@@ -59,7 +59,7 @@ function runLength(picks: readonly Pick[], problem: Problem, ledger: Ledger): nu
   const draws = new Map<Gauge, { needed: bigint; kept: bigint }>();
   for (const { choice, candidate } of picks) {
     const { adminAccess } = choice.option;
-    if (!adminAccess && !ledger.hasPaid(candidate.unit)) return 1;
+    if (!adminAccess && !ledger.hasShares(candidate.unit)) return 1;
     for (const { gauge, amount } of candidate.unit.device.allowMultipleAllocations ? candidate.charges : []) {
       const draw = cached(draws, gauge, () => ({ needed: 0n, kept: 0n }));
       draw.needed += amount;

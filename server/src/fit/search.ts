@@ -28,6 +28,7 @@ function isOversize(outcome: Outcome): boolean {
 class Search {
   private readonly board: Board;
   private readonly lookahead?: Lookahead;
+  private readonly deadEnds = new Set<string>();
 
   constructor(
     private readonly problem: Problem,
@@ -43,6 +44,8 @@ class Search {
   meet(requestIndex: number): Outcome {
     const choices = this.problem[requestIndex];
     if (!choices) return { verdict: 'fits', picks: [...this.board.picks] };
+    const state = this.lookahead?.stateKey(itemAt(choices, 0));
+    if (state !== undefined && this.deadEnds.has(state)) return MISFIT;
     let oversize: Outcome | undefined;
     let hasMisfit = false;
     for (const choice of choices) {
@@ -51,7 +54,9 @@ class Search {
       else if (outcome === MISFIT) hasMisfit = true;
       else return outcome;
     }
-    return oversize && !hasMisfit ? oversize : MISFIT;
+    if (oversize && !hasMisfit) return oversize;
+    if (state !== undefined) this.deadEnds.add(state);
+    return MISFIT;
   }
 
   private start(choice: Choice): Outcome {
@@ -68,13 +73,16 @@ class Search {
     if (!candidate) return this.meet(choice.requestIndex + 1);
     const { board } = this;
     this.budget.spend(1);
-    if (board.isBusy(choice, candidate.unit) || !candidate.isTolerated || !board.hasRoom(candidate)) return MISFIT;
+    if (board.isBusy(choice, candidate.unit) || !candidate.isTolerated || !board.hasCounters(candidate.unit))
+      return MISFIT;
+    // Here a constraint is an error even on a device that has no capacity left.
+    const hasCapacity = board.hasCapacity(candidate);
     const refusing = board.take(choice, candidate);
     if (refusing) {
       const { claim, option } = choice;
       return { verdict: 'error', abort: { kind: 'all-against-constraint', claim, option, ...refusing } };
     }
-    const outcome = this.takeAll(choice, index + 1);
+    const outcome = hasCapacity ? this.takeAll(choice, index + 1) : MISFIT;
     board.takeBack();
     return outcome;
   }
@@ -137,13 +145,19 @@ function easySteps(problem: Problem): number {
   return 64 + 3 * sum(problem, (choices) => sum(choices, ({ candidates }) => candidates.length));
 }
 
-/** `pool` is a broken pool that the node can see, if there is one. */
-export function solve(stated: Problem, ledger: Ledger, budget: Budget, pool?: PoolProblem): Outcome {
+/** `pool` is a broken pool that the node can see. The lookahead is brought in after `plainSteps` without an answer. */
+export function solve(
+  stated: Problem,
+  ledger: Ledger,
+  budget: Budget,
+  pool?: PoolProblem,
+  plainSteps = easySteps(stated),
+): Outcome {
   const hasAll = stated.some((choices) => choices.some(({ option }) => option.count === 'all'));
   const problem = hasAll ? stated.map((choices) => choices.map((choice) => settleAll(choice, ledger))) : stated;
   return (
     errorAtOutset(problem, pool) ??
-    withinBudget(() => new Search(problem, ledger, new Budget(easySteps(problem)), false).meet(0)) ??
+    withinBudget(() => new Search(problem, ledger, new Budget(plainSteps), false).meet(0)) ??
     withinBudget(() => new Search(problem, ledger, budget, true).meet(0)) ?? { verdict: 'unknown' }
   );
 }

@@ -19,6 +19,7 @@ export interface Setting {
   readonly selectors: Selectors;
   /** For each of the verdict, the copies, the explanation and the suggestions. */
   readonly steps: number;
+  readonly plainSteps?: number;
 }
 
 /** The shared claims that a pod has allocated, with the node it was on and the devices it got. */
@@ -197,6 +198,12 @@ export class Simulation {
   }
 
   private solveIn(kind: number, group: Group, { ledger, ties }: State, budget: Budget): Outcome {
-    return solve(this.problemOf(kind, group, ties), ledger, budget, itemAt(group.hosts, 0).poolProblem);
+    return solve(
+      this.problemOf(kind, group, ties),
+      ledger,
+      budget,
+      itemAt(group.hosts, 0).poolProblem,
+      this.setting.plainSteps,
+    );
   }
 }

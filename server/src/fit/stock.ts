@@ -64,7 +64,7 @@ export class Stock {
   private readonly rules: ReadonlyMap<string | undefined, TaintRule[]>;
 
   constructor(inventory: Inventory) {
-    const rules = inventory.taintRules.filter((rule) => rule.selector && blocks(rule.taint));
+    const rules = inventory.taintRules.filter((rule) => blocks(rule.taint));
     this.rules = groupBy(rules, (rule) => rule.selector?.pool);
     for (const claim of inventory.allocatedClaims) {
       for (const result of claim.devices.filter(({ adminAccess }) => !adminAccess)) {
@@ -73,8 +73,10 @@ export class Stock {
         if (!result.isShare) holding.isHeld = true;
         else {
           holding.hasShares = true;
-          const consumed = (holding.consumed ??= new Map<string, bigint>());
-          for (const [key, { nanos }] of result.consumedCapacity) consumed.set(key, (consumed.get(key) ?? 0n) + nanos);
+          for (const [key, { nanos }] of result.consumedCapacity) {
+            holding.consumed ??= new Map();
+            holding.consumed.set(key, (holding.consumed.get(key) ?? 0n) + nanos);
+          }
         }
       }
     }

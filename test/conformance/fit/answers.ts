@@ -1,0 +1,128 @@
+import { buildInventory } from '../../../server/src/devices/inventory';
+import { Unreadable } from '../../../server/src/devices/inventoryFields';
+import type { Fit } from '../../../server/src/fit/answer';
+import { readClaim, type Claim } from '../../../server/src/fit/claim';
+import { fit, type FitOptions } from '../../../server/src/fit/fit';
+import { applyEdits } from '../../../server/src/fit/suggest/edits';
+import { parseQuantity } from '../../../server/src/kube/quantity';
+import type { ValueMap } from '../../../server/src/kube/value';
+import type { Referee } from '../../referee/client';
+import type { Scenario } from './scenario';
+
+/** The referee stops counting here. */
+const MAX_COPIES = 60;
+
+/** What Kubefit and the referee must agree on. */
+export interface Answer {
+  verdict: string;
+  nodes?: string[];
+  /** On the first of `nodes`: claim, request, device and the capacity it takes, in billionths. */
+  devices?: string[];
+  /** For each node; `many` if the total reaches the cap. */
+  copies?: number[] | 'many';
+}
+
+function deviceText(claim: number, request: string, device: string, taken: [string, bigint | undefined][]): string {
+  return [claim, request, device, ...taken.map(([key, nanos]) => `${key}=${nanos}`).sort()].join(' ');
+}
+
+function shortName({ driver, pool, device }: { driver: string; pool: string; device: string }): string {
+  return `${driver.split('.')[0]}/${pool}/${device}`;
+}
+
+export async function refereeAnswer(referee: Referee, scenario: Scenario): Promise<Answer> {
+  const { nodeNames, nodes: objects, hasLists, slices, classes, taintRules, allocated, claims } = scenario;
+  const { nodes, copies } = await referee.allocate({
+    ...{ slices, classes, taintRules, allocated, claims },
+    nodes: objects.length > 0 ? objects : nodeNames,
+    features: { listTypeAttributes: hasLists },
+    maxCopies: MAX_COPIES,
+    timeoutMs: 60_000,
+  });
+  const verdicts = [...nodes.map(({ verdict }) => verdict)];
+  if ([...verdicts, ...(copies?.endedBy ?? [])].includes('timeout')) return { verdict: 'timeout' };
+  if (verdicts.includes('error')) return { verdict: 'error' };
+  const fitting = nodes.filter(({ verdict }) => verdict === 'fits');
+  if (!fitting[0]) return { verdict: 'does-not-fit' };
+  return {
+    verdict: 'fits',
+    nodes: fitting.map(({ node }) => node),
+    devices: fitting[0].devices.map((one) => {
+      const taken = Object.entries(one.consumedCapacity ?? {});
+      return deviceText(
+        one.claim,
+        one.request,
+        shortName(one),
+        taken.map(([key, text]) => [key, parseQuantity(text)?.nanos]),
+      );
+    }),
+    copies: copies?.capped ? 'many' : copies?.perNode,
+  };
+}
+
+export function fitOf(
+  { slices, classes, taintRules, allocated, nodes, claims, hasLists }: Scenario,
+  options: FitOptions = {},
+): Fit {
+  const gateIsOn = (gate: string): boolean => gate !== 'DRAListTypeAttributes' || hasLists;
+  const objects = [...slices, ...classes, ...taintRules, ...allocated, ...nodes];
+  const inventory = buildInventory(
+    objects.map((value) => ({ value })),
+    gateIsOn,
+  );
+  if (inventory.skipped[0]) throw new Error(`A generated object was skipped: ${inventory.skipped[0].reason}`);
+  const uses = claims.map(({ spec = null, apiVersion }, origin) => {
+    const claim = readClaim(spec, apiVersion as string, { name: `claim-${origin}`, origin }, gateIsOn);
+    if (claim instanceof Unreadable) throw new Error(`A generated claim was not read: ${claim.reason}`);
+    return { claim, sharing: 'own' as const };
+  });
+  const pod = { name: 'pod', claims: uses, nodeRules: [], count: 1 };
+  return fit({ pods: [pod], wanted: 1 }, inventory, { listsEveryClass: true, gateIsOn, ...options });
+}
+
+function indexOf(claim: Claim): number {
+  return claim.origin as number;
+}
+
+export function answerOf(result: Fit): Answer {
+  const { verdict, nodes, allocation } = result;
+  if (verdict !== 'fits') return { verdict };
+  const { count } = result.copies();
+  return {
+    verdict,
+    nodes: [...nodes],
+    devices: allocation.map((one) =>
+      deviceText(
+        indexOf(one.claim),
+        one.request,
+        shortName(one),
+        one.shares.map(({ key, taken }) => [key, taken.nanos]),
+      ),
+    ),
+    copies: count === null || count >= MAX_COPIES ? 'many' : result.picture().map(({ copies }) => copies ?? Infinity),
+  };
+}
+
+/** The scenario after each suggested change, with the copies promised for it. */
+export function suggested(
+  scenario: Scenario,
+  result: Fit,
+): { scenario: Scenario; title: string; copies: number | null }[] {
+  return result.suggest().map(({ title, edits, copies }) => {
+    const edited = (claim: ValueMap, i: number): ValueMap => ({
+      ...claim,
+      spec: applyEdits(
+        claim.spec ?? null,
+        edits.filter((edit) => indexOf(edit.claim) === i),
+      ),
+    });
+    return { scenario: { ...scenario, claims: scenario.claims.map(edited) }, title, copies };
+  });
+}
+
+export function keepsPromise({ verdict, copies }: Answer, promised: number | null): boolean {
+  if (verdict !== 'fits' || !copies) return false;
+  return copies === 'many'
+    ? promised === null || promised >= MAX_COPIES
+    : copies.reduce((a, b) => a + b, 0) === promised;
+}
