@@ -54,6 +54,8 @@ export interface RuleContext {
   report(field: Field, message: string, options?: ReportOptions): void;
   /** Whether an error has been reported at or below `field`, by an earlier rule or by this one. */
   hasError(field: Field): boolean;
+  /** The same for a report of any severity by one of these rules. */
+  hasReport(field: Field, ruleNames: readonly string[]): boolean;
 }
 
 /** In `check`, a lookup delays the local findings until the workspace is loaded, so it is for rare objects only. */

@@ -121,6 +121,9 @@ class Run implements WorkspaceContext {
   readonly hasError = (field: Field): boolean =>
     this.reports.some(({ severity, path }) => severity === 'error' && startsWithPath(path, field.path));
 
+  readonly hasReport = (field: Field, ruleNames: readonly string[]): boolean =>
+    this.reports.some(({ rule, path }) => ruleNames.includes(rule.name) && startsWithPath(path, field.path));
+
   readonly report = (field: Field, message: string, options: ReportOptions = {}): void => {
     if (!this.current) return;
     const { rule, object } = this.current;
