@@ -11,10 +11,11 @@ import {
   gpusSharedByCount,
   gpusSharedByMemory,
   passthrough,
+  staticMig,
 } from './nvidia';
 import { nodes } from './slices';
 
-const h100Node = (node) => [...gpus(H100, node, 8), ...computeDomain(node)];
+const h100Node = (node, count = 8) => [...gpus(H100, node, count), ...computeDomain(node)];
 
 /** Name, title and slices, in the order in which samples are tried. */
 const SAMPLES = [
@@ -23,12 +24,18 @@ const SAMPLES = [
   ['nvidia-l4', '2 nodes of 4 NVIDIA L4', nodes('l4', 2, (node) => gpus(L4, node, 4))],
   ['nvidia-a100-mig', '1 node of 4 NVIDIA A100 40GB with dynamic MIG', dynamicMig(A100, 'a100-a', 4)],
   ['nvidia-h100-mig', '1 node of 2 NVIDIA H100 80GB with dynamic MIG', dynamicMig(H100, 'h100-a', 2)],
+  ['nvidia-h100-static-mig', '1 node of 1 NVIDIA H100 NVL in 7 static MIG instances', staticMig('h100-a')],
   ['nvidia-h100-shared', '1 node of 2 NVIDIA H100 80GB, shared by memory', gpusSharedByMemory(H100, 'h100-a', 2)],
   ['nvidia-h100-shares', '1 node of 2 NVIDIA H100 80GB with 4 shares each', gpusSharedByCount(H100, 'h100-a', 2, 4)],
   [
     'nvidia-h100-rdma',
     '2 nodes of 8 NVIDIA H100 80GB, each beside an RDMA NIC',
     nodes('h100', 2, (node) => [...h100Node(node), ...nics(node)]),
+  ],
+  [
+    'nvidia-h100-imex',
+    '4 nodes of 4 NVIDIA H100 80GB, each node with an IMEX channel',
+    nodes('h100', 4, (node) => h100Node(node, 4)),
   ],
   ['nvidia-a100-vfio', '1 node of 8 NVIDIA A100 40GB for passthrough', passthrough('a100-a')],
   ['amd-mi300x', '2 nodes of 8 AMD MI300X', nodes('mi300x', 2, (node) => mi300x(node, 8, 'whole'))],

@@ -129,6 +129,23 @@ export function dynamicMig(card, node, count) {
   return pool(DRIVER, node, { sharedCounters }, ...range(count).map((slot) => [whole(slot), ...instances(slot)]));
 }
 
+/** An H100 NVL in MIG mode publishes the instances that it has, and not itself. */
+export function staticMig(node) {
+  const profile = ['1g.12gb', '11008Mi', 16, 1, 1, 1, 0];
+  const card = cardAttributes({ ...H100, productName: 'NVIDIA H100 NVL' }, 0);
+  const devices = range(7).map((start) => {
+    const attributes = {
+      type: 'mig',
+      uuid: `MIG-${uuid(node, 0, start)}`,
+      profile: profile[0],
+      parentUUID: cardId(node, 0),
+      ...card,
+    };
+    return device(`gpu-0-mig-1g12gb-19-${start}`, attributes, { ...capacityOf(profile), [`memorySlice${start}`]: 1 });
+  });
+  return pool(DRIVER, node, devices);
+}
+
 /** Eight A100s for passthrough. Fabric partitions are numbered from the one of 8 GPUs down to those of 1. */
 export function passthrough(node) {
   const devices = range(8).map((slot) => {

@@ -46,6 +46,15 @@ test('samples are tried in order, shareable ones first when capacity is requeste
   expect(names(['cards.example.org'], false)).toEqual([]);
 });
 
+test('the manual lists the samples in their order', () => {
+  const manual = readFileSync(new URL('../docs/drivers.md', SCHEMAS), 'utf8');
+  expect(manual).toContain(
+    listSamples(readBundled)
+      .map(({ name, title }) => `| \`${name}\` | ${title} |`)
+      .join('\n'),
+  );
+});
+
 test.each(['nope', 'index', '../drivers/index'])('there is no sample %s', (name) => {
   expect(loadSample(readBundled, name)).toBeUndefined();
 });
