@@ -45,6 +45,8 @@ export interface Note {
     | 'waits-for-binding'
     | 'already-allocated'
     | 'node-rules-not-applied'
+    | 'compares-lists'
+    | 'rule-without-selector'
     | 'broken-pool'
     | 'clashing-pools'
     | 'undecided-nodes';
@@ -183,7 +185,7 @@ export interface Explanation {
   readonly funnels: readonly Funnel[];
   /** For the cause `constraint`: those to blame. */
   readonly constraints: readonly ConstraintGroups[];
-  /** For the causes `ran-out` and `copies`. */
+  /** For `ran-out` and `copies`. Beside `constraints`, it is among devices that agree on the one attribute. */
   readonly shortfall?: Shortfall;
 }
 

@@ -24,6 +24,7 @@ export interface Cluster {
   readonly hasLabelReach: boolean;
   /** Names of pools in which more than one driver has counters. */
   readonly clashingPools: ReadonlySet<string>;
+  readonly taintRules: Inventory['taintRules'];
 }
 
 function reachesOf({ slices }: Inventory): Reach[] {
@@ -101,5 +102,13 @@ export function* layOut(inventory: Inventory): Generator<void, Cluster> {
   const hasLabelReach = reachesOf(inventory).some(
     (reach) => reach.kind === 'selector' && reach.selector.some(({ labels }) => labels.length > 0),
   );
-  return { hosts, sharedViews, poolProblems, hasLabels: inventory.nodes.length > 0, hasLabelReach, clashingPools };
+  return {
+    hosts,
+    sharedViews,
+    poolProblems,
+    hasLabels: inventory.nodes.length > 0,
+    hasLabelReach,
+    clashingPools,
+    taintRules: inventory.taintRules,
+  };
 }

@@ -110,6 +110,7 @@ export function fit(workload: Workload, inventory: Inventory, options: FitOption
   const reason = reasonFor(simulation, judgement, nodes.length);
   const place = (limit: number): ReturnType<typeof placeByDomain> =>
     verdict === 'error' ? [] : placeByDomain(simulation, limit, simulation.newBudget());
+  const explanation = once(() => explain(simulation, judgement, reason));
   const full = once(() => place(Infinity));
   const wanted = (): typeof placed => placed ?? place(simulation.wanted)[0];
   return {
@@ -124,8 +125,8 @@ export function fit(workload: Workload, inventory: Inventory, options: FitOption
       ...generalNotes(simulation, judgement),
     ],
     copies: once(() => copiesOf(simulation, full())),
-    explain: once(() => explain(simulation, judgement, reason)),
-    suggest: once(() => (verdict === 'does-not-fit' ? suggest(simulation) : [])),
+    explain: explanation,
+    suggest: once(() => (verdict === 'does-not-fit' ? suggest(simulation, explanation()) : [])),
     picture: once(() => pictureOf(simulation, judgement, wanted()?.placement, full()[0]?.placement)),
   };
 }

@@ -6,6 +6,7 @@ import { tokensOf } from './constraints';
 import { Mixer } from './mixing';
 import type { Pick } from './problem';
 import type { Simulation } from './simulation';
+import { keepsAway } from './stock';
 import { classPlace, failurePlace, failureText } from './troubles';
 import { firstHost, type Judgement } from './verdict';
 import { counted, listed } from './words';
@@ -46,7 +47,7 @@ function placementNotes(simulation: Simulation, { verdict, placed }: Judgement):
 }
 
 function inventoryNotes(simulation: Simulation, { verdict, surveys }: Judgement): Note[] {
-  const { hasLabels, poolProblems, clashingPools, hasLabelReach } = simulation.setting.prepared.cluster;
+  const { hasLabels, poolProblems, clashingPools, hasLabelReach, taintRules } = simulation.setting.prepared.cluster;
   const notes: Note[] = [];
   const unapplied = [
     ...(simulation.kinds.some(({ nodeRules }) => nodeRules.length > 0) ? ["the pod's node selection"] : []),
@@ -64,6 +65,11 @@ function inventoryNotes(simulation: Simulation, { verdict, surveys }: Judgement)
       others.length > 0 ? ` So ${others.length === 1 ? 'does' : 'do'} ${counted(others.length, 'other pool')}.` : '';
     const text = `Pool ${broken.pool} of ${broken.driver} is ${broken.kind} (${broken.reason}), and offers nothing.${rest}`;
     notes.push({ kind: 'broken-pool', text });
+  }
+  const sweeping = taintRules.find(({ selector, taint }) => !selector && keepsAway(taint));
+  if (sweeping && verdict === 'does-not-fit') {
+    const text = `DeviceTaintRule ${sweeping.name} has no deviceSelector, so the 1.36 scheduler applies it to every device.`;
+    notes.push({ kind: 'rule-without-selector', text });
   }
   const [clash] = clashingPools;
   if (clash !== undefined) {
@@ -120,10 +126,23 @@ function repeatNotes(picks: readonly Pick[]): Note[] {
   });
 }
 
+function listNotes(picks: readonly Pick[]): Note[] {
+  for (const { choice, candidate } of picks) {
+    const rule = choice.rules.find(
+      ({ constraint }) => candidate.unit.device.attributes.get(constraint.attribute)?.isList,
+    );
+    if (!rule) continue;
+    const { attribute, path } = rule.constraint;
+    const text = `${attribute} is a list. The allocator can compare lists, but the 1.36.3 scheduler does not switch that on.`;
+    return [{ kind: 'compares-lists', text, place: { claim: choice.claim, path } }];
+  }
+  return [];
+}
+
 export function allocationNotes(simulation: Simulation, host: Host, picks: readonly Pick[]): Note[] {
   const units = simulation.grouper.unitsOf(host);
   const conditions = picks.flatMap(({ candidate }) => itemAt(units, candidate.position).device.bindingConditions);
   const text = `The pod starts only once the driver reports ${listed([...new Set(conditions)])}.`;
   const waits: Note[] = conditions.length > 0 ? [{ kind: 'waits-for-binding', text }] : [];
-  return [...repeatNotes(picks), ...wasteNotes(picks), ...waits];
+  return [...repeatNotes(picks), ...listNotes(picks), ...wasteNotes(picks), ...waits];
 }

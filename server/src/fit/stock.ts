@@ -54,7 +54,7 @@ export interface PoolUnits {
 
 const NONE: readonly never[] = [];
 
-function blocks({ effect }: Taint): boolean {
+export function keepsAway({ effect }: Taint): boolean {
   return effect === 'NoSchedule' || effect === 'NoExecute';
 }
 
@@ -64,7 +64,7 @@ export class Stock {
   private readonly rules: ReadonlyMap<string | undefined, TaintRule[]>;
 
   constructor(inventory: Inventory) {
-    const rules = inventory.taintRules.filter((rule) => blocks(rule.taint));
+    const rules = inventory.taintRules.filter((rule) => keepsAway(rule.taint));
     this.rules = groupBy(rules, (rule) => rule.selector?.pool);
     for (const claim of inventory.allocatedClaims) {
       for (const result of claim.devices.filter(({ adminAccess }) => !adminAccess)) {
@@ -136,6 +136,6 @@ export class Stock {
       ({ selector }) =>
         (selector?.driver ?? device.driver) === device.driver && (selector?.device ?? device.name) === device.name,
     );
-    return [...device.taints.filter(blocks), ...rules.map((rule) => rule.taint)];
+    return [...device.taints.filter(keepsAway), ...rules.map((rule) => rule.taint)];
   }
 }

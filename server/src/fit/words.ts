@@ -20,6 +20,19 @@ export function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, ' ');
 }
 
+const DOMAIN_PREFIX = /\bdevice\s*\.(?:attributes|capacity)\s*\[\s*(["'])[^"']*\1\s*\]\s*\.\??/g;
+
+/** A clause for a sentence or a table: `memory.isLessThan(…)` without the `device.capacity["domain"].` before it. */
+export function shortClause(clause: string, limit = 60): string {
+  const text = [...oneLine(clause).replace(DOMAIN_PREFIX, '')];
+  return text.length > limit
+    ? `${text
+        .slice(0, limit - 1)
+        .join('')
+        .trimEnd()}…`
+    : text.join('');
+}
+
 /** `81559Mi (79.6Gi)`. It rounds down, so that an amount just short of a threshold looks short of it. */
 export function quantityText(quantity: Quantity): string {
   const text = formatQuantity(quantity);

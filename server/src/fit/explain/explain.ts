@@ -4,13 +4,15 @@ import { groupBy, itemAt, sum } from '../collections';
 import { Ledger } from '../ledger';
 import { selects } from '../nodeMatch';
 import { MAX_CONSUMERS, consumerRoom, plus, type Placement } from '../placement';
+import type { Choice, Problem } from '../problem';
 import { UNTOUCHED, type Simulation, type State } from '../simulation';
 import { countPlace } from '../troubles';
 import { firstHost, type Judgement } from '../verdict';
 import { censusOf } from './census';
 import { funnelOf } from './funnel';
-import { obstaclesIn, type Obstacles, type Scene } from './obstacles';
-import { constraintText, funnelText, shortfallText } from './summary';
+import { obstaclesIn, type Obstacles } from './obstacles';
+import type { Scene } from './shortfall';
+import { constraintText, funnelText, shortfallText, supplyText } from './summary';
 
 /** How many kinds of node are examined for the one that comes closest. */
 const MAX_SCENES = 12;
@@ -52,7 +54,7 @@ function describe({ constraints, shortfall }: Obstacles): { summary: string; pla
   if (blamed) {
     const { claim, constraint } = blamed;
     return {
-      summary: constraintText(constraints),
+      summary: shortfall ? shortfallText(shortfall, constraint.attribute) : constraintText(constraints),
       place: { claim, path: [...constraint.path, `${constraint.kind}Attribute`] },
     };
   }
@@ -83,17 +85,16 @@ function starvedRequest(funnels: readonly Funnel[]): Diagnosis | undefined {
   return undefined;
 }
 
+/** Larger where more requests have enough matching devices, and then where they have more to spare. */
+function promiseOf(problem: Problem): number {
+  const score = ({ candidates, count }: Choice): number =>
+    1000 * Math.min(1, candidates.length / (count || 1)) + candidates.length;
+  return sum(problem, (choices) => Math.max(...choices.map(score)));
+}
+
 function whyNoPod(simulation: Simulation, judgement: Judgement, kind: number): Diagnosis {
-  const promise = (scene: Pick<Scene, 'problem'>): number =>
-    sum(scene.problem, (choices) =>
-      Math.max(
-        ...choices.map(
-          ({ candidates, count }) => Math.min(1, candidates.length / (count || 1)) * 1000 + candidates.length,
-        ),
-      ),
-    );
   const scenes = [...itemAt(judgement.surveys, kind).keys()]
-    .map((group) => ({ group, score: promise({ problem: simulation.problemOf(kind, group) }) }))
+    .map((group) => ({ group, score: promiseOf(simulation.problemOf(kind, group)) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_SCENES)
     .map(({ group }) => sceneOn(simulation, kind, firstHost(simulation, kind, group), UNTOUCHED));
@@ -102,7 +103,12 @@ function whyNoPod(simulation: Simulation, judgement: Judgement, kind: number): D
 }
 
 /** Looks at the nodes as the placed pods leave them. */
-function whyNoMorePods(simulation: Simulation, placement: Placement, kind: number, reason: string): Diagnosis {
+function whyNoMorePods(
+  simulation: Simulation,
+  placement: Placement,
+  kind: number,
+  { reason, funnels }: { reason: string; funnels: readonly Funnel[] },
+): Diagnosis {
   if (consumerRoom(simulation, kind, placedByKind(simulation, placement)) <= 0)
     return { cause: 'copies', summary: `${reason} At most ${MAX_CONSUMERS} pods can share one claim.` };
   const { ledger, ties } = [...placement.fillings.values()].at(-1)?.state ?? UNTOUCHED;
@@ -116,7 +122,12 @@ function whyNoMorePods(simulation: Simulation, placement: Placement, kind: numbe
   const [tied] = ties.keys();
   const tie =
     tied && simulation.hosts.length > 1 ? `They must all be in reach of the devices of claim ${tied.name}.` : '';
-  const next = summary && `For one more: ${summary.charAt(0).toLowerCase()}${summary.slice(1)}`;
+  const { constraints, shortfall } = obstacles;
+  const isPlain = constraints.length === 0 && shortfall?.shortages.length === 0;
+  const funnel = isPlain ? funnels.find(({ option }) => option === shortfall.option) : undefined;
+  const next = funnel
+    ? supplyText(funnel)
+    : summary && `For one more: ${summary.charAt(0).toLowerCase()}${summary.slice(1)}`;
   return { cause: 'copies', summary: [reason, tie, next].filter(Boolean).join(' '), place, ...obstacles };
 }
 
@@ -133,7 +144,8 @@ export function explain(simulation: Simulation, judgement: Judgement, reason: st
   const diagnose = (): Diagnosis => {
     const { verdict, trouble, placed } = judgement;
     if (verdict !== 'does-not-fit') return { summary: reason, place: trouble?.place };
-    if (placed && fitsAnywhere(judgement, kind)) return whyNoMorePods(simulation, placed.placement, kind, reason);
+    if (placed && fitsAnywhere(judgement, kind))
+      return whyNoMorePods(simulation, placed.placement, kind, { reason, funnels });
     const barrier = nodeStages.find(({ left }) => left === 0);
     const diagnosis: Diagnosis = barrier
       ? { cause: 'nodes', summary: `No node is left after ${barrier.text}.` }

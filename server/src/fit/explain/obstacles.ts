@@ -1,144 +1,41 @@
-import { amountOf } from '../allocation';
-import type { ConstraintGroups, Shortage, Shortfall } from '../answer';
+import type { ConstraintGroups, Shortfall } from '../answer';
 import { Board } from '../board';
-import type { Budget } from '../budget';
-import type { Host } from '../cluster';
-import { cached, compare, groupBy, itemAt, sum } from '../collections';
+import { withinBudget, type Budget } from '../budget';
+import { cached, compare, itemAt, sum } from '../collections';
 import { tokensOf } from '../constraints';
-import type { Ledger } from '../ledger';
-import type { Candidate, Choice, Pick, Problem, Rule } from '../problem';
-import { solve } from '../search';
-import type { Draw, Unit } from '../stock';
-
-/** A node on which a pod does not fit. `units` are its own, position by position with those of the problem. */
-export interface Scene {
-  readonly host: Host;
-  readonly units: readonly Unit[];
-  readonly problem: Problem;
-  readonly ledger: Ledger;
-}
+import type { Candidate, Choice, Rule } from '../problem';
+import { closestStop, loosened, picksFor, stopIn, type Scene } from './shortfall';
 
 export interface Obstacles {
   readonly constraints: readonly ConstraintGroups[];
   readonly shortfall?: Shortfall;
 }
 
-interface Lack extends Draw {
-  readonly kind: Shortage['kind'];
-  readonly owner: string;
+/** How many values of a constraint's attribute are examined for what runs out among their devices. */
+const MAX_VALUES = 8;
+
+function valuesOf({ position }: Candidate, { constraint }: Rule, { units }: Scene): string[] | undefined {
+  return tokensOf(itemAt(units, position), constraint.attribute)?.map((token) => token.slice(token.indexOf(':') + 1));
 }
 
-/** Without the errors, which a search that is not the real one might run into, and with only some of the rules. */
-function loosened(problem: Problem, keeps: (rule: Rule) => boolean): Problem {
-  return problem.map((choices) =>
-    choices.map((choice) => ({
-      ...choice,
-      candidates: choice.candidates.filter(({ failure }) => !failure),
-      rules: choice.rules.filter(keeps),
-    })),
-  );
-}
-
-function picksFor(problem: Problem, ledger: Ledger, budget: Budget): readonly Pick[] | undefined {
-  const outcome = solve(problem, ledger, budget);
-  return outcome.verdict === 'fits' ? outcome.picks : undefined;
-}
-
-function shortagesOf(blocked: readonly Candidate[], board: Board, units: readonly Unit[]): Shortage[] {
-  const lacks = blocked.flatMap(({ unit, charges, position }) => {
-    const own = itemAt(units, position);
-    const short = (kind: Shortage['kind'], draws: readonly Draw[], owners: readonly string[]): Lack[] =>
-      draws.flatMap((draw, i) =>
-        draw.amount > board.left(draw.gauge) ? [{ kind, ...draw, owner: itemAt(owners, i) }] : [],
-      );
-    return [
-      ...short(
-        'counter',
-        board.countersDue(unit),
-        own.counters.map(({ gauge }) => gauge.owner),
-      ),
-      ...short(
-        'capacity',
-        charges,
-        own.capacity.map(({ owner }) => owner),
-      ),
-    ];
-  });
-  const byName = [...groupBy(lacks, ({ kind, gauge }) => `${kind} ${gauge.name}`).values()];
-  return byName
-    .sort((a, b) => b.length - a.length)
-    .map((same) => {
-      const gap = ({ gauge, amount }: Draw): bigint => amount - board.left(gauge);
-      const { kind, gauge, amount } = same.reduce((a, b) => (gap(b) < gap(a) ? b : a));
-      const [left, needed] = [amountOf(gauge, board.left(gauge)), amountOf(gauge, amount)];
-      return {
-        kind,
-        name: gauge.name,
-        owners: [...new Set(same.map(({ owner }) => owner))],
-        total: gauge.total,
-        left,
-        needed,
-      };
-    });
-}
-
-/** Goes as far as it can, constraints aside. `undefined` if that is all the way. */
-function shortfallIn(scene: Scene, budget: Budget): { shortfall: Shortfall; progress: number } | undefined {
-  const { ledger, units, host } = scene;
-  const problem = loosened(scene.problem, () => false);
-  if (picksFor(problem, ledger, budget)) return undefined;
-  const stuck = problem.findIndex((_, i) => !picksFor(problem.slice(0, i + 1), ledger, budget));
-  const earlier = problem.slice(0, stuck);
-  const attempts = itemAt(problem, stuck).map((choice) => {
-    let [got, picks] = [0, picksFor(earlier, ledger, budget) ?? []];
-    for (let count = 1; count < choice.count; count++) {
-      const more = picksFor([...earlier, [{ ...choice, count, option: { ...choice.option, count } }]], ledger, budget);
-      if (!more) break;
-      [got, picks] = [count, more];
-    }
-    const lack = choice.candidates.length === 0 ? Infinity : choice.count - got;
-    return { choice, got, picks, lack };
-  });
-  const { choice, got, picks, lack } = attempts.reduce((a, b) => (b.lack < a.lack ? b : a));
-
-  const board = new Board(ledger);
-  for (const pick of picks) board.take(pick.choice, pick.candidate);
-  const own = new Set(picks.slice(picks.length - got).map(({ candidate }) => candidate));
-  const others = choice.candidates.filter((candidate) => !own.has(candidate));
-  const idle = others.filter(({ unit }) => !board.isBusy(choice, unit));
-  const tolerated = idle.filter(({ isTolerated }) => isTolerated);
-  const shortfall = {
-    node: host.name,
-    claim: choice.claim,
-    option: choice.option,
-    needed: choice.count,
-    got,
-    taken: others.length - idle.length,
-    tainted: idle.length - tolerated.length,
-    shortages: shortagesOf(tolerated, board, units),
-  };
-  return { shortfall, progress: picks.length + (lack === Infinity ? 0 : 0.5) };
-}
-
-function groupsOf(rule: Rule, { problem, ledger, units, host }: Scene): ConstraintGroups {
-  const { constraint } = rule;
-  const board = new Board(ledger);
-  const covered = problem.flat().filter(({ rules }) => rules.includes(rule));
+function groupsOf(rule: Rule, scene: Scene): ConstraintGroups {
+  const board = new Board(scene.ledger);
+  const covered = scene.problem.flat().filter(({ rules }) => rules.includes(rule));
   const counts = new Map<string | undefined, number[]>();
   covered.forEach((choice, i) => {
     const unruled: Choice = { ...choice, rules: [] };
-    for (const { position } of choice.candidates.filter((candidate) => board.isUsable(unruled, candidate))) {
-      for (const token of new Set(tokensOf(itemAt(units, position), constraint.attribute) ?? [undefined])) {
-        const devices = cached(counts, token, () => covered.map(() => 0));
+    for (const candidate of choice.candidates.filter((one) => board.isUsable(unruled, one))) {
+      for (const value of new Set(valuesOf(candidate, rule, scene) ?? [undefined])) {
+        const devices = cached(counts, value, () => covered.map(() => 0));
         devices[i] = itemAt(devices, i) + 1;
       }
     }
   });
-  const groups = [...counts].map(([token, devices]) => ({ value: token?.slice(token.indexOf(':') + 1), devices }));
+  const groups = [...counts].map(([value, devices]) => ({ value, devices }));
   return {
     claim: itemAt(covered, 0).claim,
-    constraint,
-    node: host.name,
+    constraint: rule.constraint,
+    node: scene.host.name,
     needs: covered.map(({ option }) => ({ request: option.name, count: option.count })),
     groups: groups.sort((a, b) => compare(a.value ?? '\uffff', b.value ?? '\uffff')),
   };
@@ -153,26 +50,56 @@ function closeness({ constraint, needs, groups }: ConstraintGroups): number {
 }
 
 /** The constraints that are each too much on their own, or else all of them. */
-function blame(scene: Scene, budget: Budget): ConstraintGroups[] {
-  const rules = [...new Set(scene.problem.flat().flatMap((choice) => choice.rules))];
-  const guilty = rules.filter(
-    (rule) =>
-      !picksFor(
-        loosened(scene.problem, (other) => other === rule),
-        scene.ledger,
-        budget,
+function guiltyRules({ problem, ledger }: Scene, budget: Budget): Rule[] {
+  const rules = [...new Set(problem.flat().flatMap((choice) => choice.rules))];
+  const alone = (rule: Rule): Scene['problem'] => loosened(problem, (other) => other === rule);
+  const guilty = rules.filter((rule) => !picksFor(alone(rule), ledger, budget));
+  return guilty.length > 0 ? guilty : rules;
+}
+
+/** Where one value has enough devices for each request, they get in each other's way, as partitions of a card do. */
+function shortfallWithin(
+  rule: Rule,
+  { groups }: ConstraintGroups,
+  scene: Scene,
+  budget: Budget,
+): Shortfall | undefined {
+  const covered = scene.problem.flat().filter(({ rules }) => rules.includes(rule));
+  const isEnough = (devices: readonly number[]): boolean =>
+    scene.problem.every((choices) =>
+      choices.some((choice) => (devices[covered.indexOf(choice)] ?? Infinity) >= choice.count),
+    );
+  const values = groups.flatMap(({ value, devices }) => (value !== undefined && isEnough(devices) ? [value] : []));
+  const stops = values.slice(0, MAX_VALUES).map((value) => {
+    const narrowed = (choice: Choice): Choice => ({
+      ...choice,
+      candidates: choice.candidates.filter(
+        (one) => !covered.includes(choice) || valuesOf(one, rule, scene)?.includes(value),
       ),
-  );
-  return (guilty.length > 0 ? guilty : rules).map((rule) => groupsOf(rule, scene));
+    });
+    return stopIn({ ...scene, problem: scene.problem.map((choices) => choices.map(narrowed)) }, budget);
+  });
+  return closestStop(stops);
+}
+
+function blame(scenes: readonly Scene[], budget: Budget): Obstacles {
+  const cases = scenes.map((scene) => {
+    const rules = guiltyRules(scene, budget);
+    const constraints = rules.map((rule) => groupsOf(rule, scene));
+    return { scene, rules, constraints, score: sum(constraints, closeness) / (rules.length ** 2 || 1) };
+  });
+  const { scene, rules, constraints } = cases.reduce((a, b) => (b.score > a.score ? b : a));
+  const [rule, groups] = [rules[0], constraints[0]];
+  const isOneMatch = rules.length === 1 && rule && groups && rule.constraint.kind === 'match';
+  return { constraints, shortfall: isOneMatch ? shortfallWithin(rule, groups, scene, budget) : undefined };
 }
 
 /** What stops the pod on the node where it comes closest. A node that only a constraint rules out is the closest. */
 export function obstaclesIn(scenes: readonly Scene[], budget: Budget): Obstacles {
-  const stops = scenes.map((scene) => shortfallIn(scene, budget));
-  const blamed = scenes.filter((_, i) => !stops[i]).map((scene) => blame(scene, budget));
-  const score = (constraints: readonly ConstraintGroups[]): number =>
-    sum(constraints, closeness) / constraints.length ** 2;
-  if (blamed.length > 0) return { constraints: blamed.reduce((a, b) => (score(b) > score(a) ? b : a)) };
-  const furthest = stops.reduce((a, b) => ((b?.progress ?? 0) > (a?.progress ?? 0) ? b : a), stops[0]);
-  return { constraints: [], shortfall: furthest?.shortfall };
+  const find = (): Obstacles => {
+    const stops = scenes.map((scene) => stopIn(scene, budget));
+    const constrained = scenes.filter((_, i) => !stops[i]);
+    return constrained.length > 0 ? blame(constrained, budget) : { constraints: [], shortfall: closestStop(stops) };
+  };
+  return withinBudget(find) ?? { constraints: [] };
 }

@@ -1,7 +1,7 @@
 import { formatQuantity } from '../../kube/quantity';
 import type { ConstraintGroups, Funnel, Seen, Shortage, Shortfall, Stage } from '../answer';
 import { sum } from '../collections';
-import { counted, listed, quantityText, withoutDomain } from '../words';
+import { counted, listed, quantityText, shortClause, withoutDomain } from '../words';
 
 function seenText({ kind, name, values, more, smallest, largest }: Seen): string {
   const texts = [...values.map(({ text }) => text), ...Array<string>(more).fill('')];
@@ -15,7 +15,7 @@ function seenText({ kind, name, values, more, smallest, largest }: Seen): string
 function condition({ kind, text }: Stage, isPlural: boolean): string {
   const [is, has] = isPlural ? ['are', 'have'] : ['is', 'has'];
   if (kind === 'class') return `${is} of class ${text}`;
-  if (kind === 'clause') return `${isPlural ? 'pass' : 'passes'} ${text}`;
+  if (kind === 'clause') return `${isPlural ? 'pass' : 'passes'} ${shortClause(text)}`;
   if (kind === 'capacity') return `can give ${text}`;
   if (kind === 'taints') return `${is} free of taints`;
   if (kind === 'free') return `${is} not allocated yet`;
@@ -62,12 +62,30 @@ function shortageText([first, ...others]: readonly Shortage[]): string {
   return ` ${kind === 'counter' ? 'Counter' : 'Capacity'} ${name} runs out in ${listed(owners, 2)}: ${amounts}.${rest}`;
 }
 
-export function shortfallText({ node, option, needed, got, taken, tainted, shortages }: Shortfall): string {
+/** With `attribute`, the shortfall is among devices that agree on it. */
+export function shortfallText(shortfall: Shortfall, attribute?: string): string {
+  const { node, option, needed, got, taken, tainted, shortages } = shortfall;
   const losses = [
     ...(taken > 0 ? [`${taken} ${taken === 1 ? 'is' : 'are'} taken`] : []),
     ...(tainted > 0 ? [`${tainted} ${tainted === 1 ? 'is' : 'are'} tainted`] : []),
   ];
   const lost = losses.length > 0 ? ` Of the other matching devices, ${listed(losses)}.` : '';
   const gets = needed <= 1 ? 'no device' : `${got} of ${option.count === 'all' ? 'all ' : ''}${needed} devices`;
-  return `On ${node}, request ${option.name} gets ${gets}.${shortageText(shortages) || lost}`;
+  const where = attribute === undefined ? `On ${node}` : `With one ${withoutDomain(attribute)}`;
+  return `${where}, request ${option.name} gets ${gets}.${shortageText(shortages) || lost}`;
+}
+
+/** For copies that simply use up the devices. */
+export function supplyText({ option, stages }: Funnel): string {
+  const matching =
+    stages.findLast(({ kind }) => kind === 'class' || kind === 'clause' || kind === 'capacity')?.left ?? 0;
+  const usable = stages.at(-1)?.left ?? 0;
+  const needs = option.count === 'all' ? "all of a node's devices" : counted(option.count, 'device');
+  const together = option.count !== 'all' && option.count > 1 ? ' on one node' : '';
+  const state = stages.some(({ kind }) => kind === 'taints') ? 'free and not tainted' : 'free';
+  const supply =
+    usable === matching
+      ? `${matching} ${matching === 1 ? 'matches' : 'match'} in all`
+      : `${usable} of the ${matching} that match ${usable === 1 ? 'is' : 'are'} ${state}`;
+  return `Each needs ${needs}${together} for request ${option.name}; ${supply}.`;
 }

@@ -7,7 +7,7 @@ import type { Claim, Option } from '../claim';
 import { compare } from '../collections';
 import { compareVersions } from '../explain/seen';
 import type { Clause, Selectors } from '../selectors';
-import { oneLine } from '../words';
+import { shortClause } from '../words';
 import { inUnitOf, type Knob, type Turn } from './knob';
 
 /** A literal that a clause compares a device with. */
@@ -124,7 +124,7 @@ export function clauseKnobs(claim: Claim, option: Option, devices: readonly Devi
         text,
       });
       const drop: Turn = {
-        title: `Drop the condition ${oneLine(expression.slice(clause.span.start, clause.span.end))}`,
+        title: `Drop the condition ${shortClause(expression.slice(clause.span.start, clause.span.end))}`,
         edits: [],
         drops: { claim, option, selector, clause: index },
       };

@@ -1,5 +1,5 @@
 import { Unreadable } from '../../devices/inventoryFields';
-import type { Edit, Suggestion } from '../answer';
+import type { Edit, Explanation, Suggestion } from '../answer';
 import type { Budget } from '../budget';
 import type { Claim } from '../claim';
 import { groupBy, itemAt, sum } from '../collections';
@@ -20,7 +20,7 @@ const MAX_KNOBS_AT_ONCE = 3;
 const STEPS_PER_TRIAL = 2000;
 
 /** In the order in which a user is likely to want them turned. */
-function knobsOf(simulation: Simulation): Knob[] {
+function knobsOf(simulation: Simulation, isShortOfMatches: boolean): Knob[] {
   const { selectors } = simulation.setting;
   const admitted = censusOf(simulation.groupingWithHeld(), (host) =>
     simulation.kinds.some((_, kind) => simulation.admits(kind, host)),
@@ -42,14 +42,15 @@ function knobsOf(simulation: Simulation): Knob[] {
         units: selected.length > 0 ? selected : units,
       };
     });
-  return [
-    ...written.flatMap(({ claim, option, devices }) => clauseKnobs(claim, option, devices, selectors)),
+  const ofClauses = written.flatMap(({ claim, option, devices }) => clauseKnobs(claim, option, devices, selectors));
+  const others = [
     ...written.flatMap(({ claim, option, units }) => capacityKnobs(claim, option, units)),
     ...options.map(({ claim, option }) => countKnob(claim, option)),
     ...written.map(({ claim, option, units }) => shareKnob(claim, option, units)),
     ...written.map(({ claim, option, units }) => tolerationKnob(claim, option, units)),
     ...claims.flatMap(constraintKnobs),
   ].filter(({ turns }) => turns.length > 0);
+  return isShortOfMatches ? [...ofClauses, ...others] : [...others, ...ofClauses];
 }
 
 function loosest({ turns }: Knob): Turn {
@@ -135,8 +136,8 @@ function combination(knobs: readonly Knob[], trials: Trials): Turn[] | undefined
   return turns;
 }
 
-export function suggest(simulation: Simulation): Suggestion[] {
-  const knobs = knobsOf(simulation);
+export function suggest(simulation: Simulation, { cause }: Explanation): Suggestion[] {
+  const knobs = knobsOf(simulation, cause === 'devices');
   const trials = new Trials(simulation);
   const singles = knobs.flatMap((knob) => trials.nearest(knob, []) ?? []);
   const dropsClause = ({ drops }: Turn): number => Number(drops !== undefined && 'clause' in drops);
