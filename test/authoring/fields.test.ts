@@ -51,6 +51,7 @@ describe('fields', () => {
     const ray = 'apiVersion: ray.io/v1\nkind: RayCluster\nspec:\n  headGroupSpec:\n';
     expect(labelsOf(`${ray}    template:\n      $0\n`)).toEqual(['metadata', 'spec']);
     expect(labelsOf(`${ray}    template:\n      spec:\n        $0\n`)).toContain('resourceClaims');
+    expect(labelsOf('apiVersion: ray.io/v1\nkind: RayJob\nmetadata:\n  $0')).toContain('name');
     expect(labelsOf(`${ray}    $0\n`)).toEqual([]);
     expect(labelsOf(`${ray}$0\n`)).toEqual([]);
   });
@@ -99,7 +100,8 @@ describe('what is inserted', () => {
     ['  volumes:\n  - name: a\n  $0\n', 'containers', '  volumes:\n  - name: a\n  containers:\n  - $0\n'],
     ['  volumes:\n    - name: a\n  $0\n', 'containers', '  volumes:\n    - name: a\n  containers:\n    - $0\n'],
     ['  volumes:\n    $0\n', 'name', '  volumes:\n    - name: $0\n'],
-    ['  volumes:\n    - name: a\n    n$0\n', 'name', '  volumes:\n    - name: a\n    - name: $0\n'],
+    ['  volumes:\n    - name: a\n    n$0\n', '- name', '  volumes:\n    - name: a\n    - name: $0\n'],
+    ['  volumes:\n    - name: a\n    s$0\n', 'secret', '  volumes:\n    - name: a\n      secret:\n        $0\n'],
     ['  volumes:\n  -$0\n', 'name', '  volumes:\n  - name: $0\n'],
     ['  volumes:\n  - $0\n', 'secret', '  volumes:\n  - secret:\n      $0\n'],
     ['  restartPolicy:$0\n', 'Never', '  restartPolicy: Never$0\n'],
@@ -113,6 +115,7 @@ describe('what is inserted', () => {
   test('JSON', () => {
     const json = (spec) => `{"apiVersion": "v1", "kind": "Pod", "spec": {${spec}}}`;
     expect(accept(json('"con$0"'), 'containers')).toBe(json('"containers": [{$0}]'));
+    expect(accept(json('$0'), 'hostname')).toBe(json('"hostname": "$0"'));
     expect(accept(json('$0'), 'hostUsers')).toBe(json('"hostUsers": $0'));
     expect(accept(json('"restartPolicy": $0'), 'Never')).toBe(json('"restartPolicy": "Never"$0'));
     expect(labelsOf(json('"hostUsers": "$0"'))).toEqual([]);
@@ -152,7 +155,7 @@ describe('kinds and versions', () => {
 });
 
 describe('snippets', () => {
-  const SNIPPETS = ['claim', 'gpu-pod', 'shared-gpu', 'gpu-share', 'user-namespace-pod', 'gang-job'];
+  const SNIPPETS = ['claim', 'gpu-pod', 'shared-gpu', 'partial-gpu', 'user-namespace-pod', 'gang-job'];
 
   test.each(['$0', 'cl$0\n', '# A comment\n$0\n', `${POD}---\n$0`])('are offered in the empty document %j', (source) =>
     expect(labelsOf(source)).toEqual(['apiVersion', ...SNIPPETS]),

@@ -90,7 +90,8 @@ describe('what drivers publish', () => {
     const across = labelsOf(claim('a', `${requests}, constraints: [{matchAttribute: $0}]`));
     expect(across[0]).toMatch(/^resource\.kubernetes\.io\//);
     const within = labelsOf(claim('a', `${requests}, constraints: [{requests: [gpu], distinctAttribute: $0}]`));
-    expect(within).toContain('gpu.nvidia.com/parentUUID');
+    expect(within).toContain('gpu.nvidia.com/uuid');
+    expect(within, 'only MIG devices have it').not.toContain('gpu.nvidia.com/parentUUID');
     expect(within.filter((label) => label.startsWith('gpu.amd.com'))).toEqual([]);
   });
 

@@ -23,7 +23,7 @@ export interface Typing {
   readonly span: Span;
   readonly quote: string;
   readonly hasColon: boolean;
-  /** What must be written before the word: a missing space or dash. */
+  /** What must be written before the word: a missing space, dash or indentation. */
   readonly lead: string;
   /** Where the word starts, once `lead` is written. */
   readonly column: number;
@@ -36,13 +36,13 @@ const JSON_HABITS = { json: true, quotesStrings: true, quote: '"' } as const;
 /** How many other half-typed lines above the cursor are passed over. */
 const MAX_DROPPED_LINES = 3;
 
-/** With `asItem`, a word that starts a line is read as a list item whose dash is still missing. */
-export function typingAt(document: ManifestDocument, offset: number, asItem = false): Typing | undefined {
+/** With `missing`, a word that starts a line is read as if that dash, or that indentation, stood before it. */
+export function typingAt(document: ManifestDocument, offset: number, missing?: string): Typing | undefined {
   for (let text = document.text, dropped = 0; ; dropped++) {
     const token = tokenOutsideActions(text, offset);
     if (!token) return undefined;
     let guess: Typing | undefined;
-    for (const mend of mendsFor(text, token, asItem)) {
+    for (const mend of mendsFor(text, token, missing)) {
       const typing = tryMend(document, text, token, mend);
       if (typing && typing.document.brokenAt === undefined) return typing;
       guess ??= typing;
@@ -75,7 +75,7 @@ interface Mend {
 }
 
 /** The ways to make valid YAML of the token, likeliest first. */
-function mendsFor(text: string, { start, after, open, hasColon }: TypedToken, asItem: boolean): Mend[] {
+function mendsFor(text: string, { start, after, open, hasColon }: TypedToken, missing: string | undefined): Mend[] {
   const lead = (after === 'colon' || after === 'dash') && /[-:]/.test(text.charAt(start - 1)) ? ' ' : '';
   const colon = hasColon ? '' : ': ';
   if (open.length === 0) {
@@ -83,7 +83,8 @@ function mendsFor(text: string, { start, after, open, hasColon }: TypedToken, as
     const key: Mend = { on: 'key', lead, before: '', after: colon };
     const item: Mend = { ...key, on: hasColon ? 'key' : 'item' };
     if (after === 'dash') return [item];
-    return asItem ? [{ ...item, lead: '- ' }] : [key, { ...item, lead: '- ' }];
+    if (missing === undefined) return [key, { ...item, lead: '- ' }];
+    return [{ ...(missing.startsWith('-') ? item : key), lead: missing }];
   }
   const on = hasColon || (open.at(-1) === '{' && after !== 'colon') ? 'key' : 'value';
   const closers = open.map((bracket) => CLOSERS[bracket]).reverse();

@@ -1,42 +1,45 @@
-import { NUMBER_PLACEHOLDER, type DriverSchema, type NameKind, type NameSchema } from '../../../devices/driverSchema';
+import { NUMBER_PLACEHOLDER, type NameKind, type NameSchema } from '../../../devices/driverSchema';
+import { Candidates, driversOf } from '../../../devices/selector/analysis';
 import type { Field } from '../../../kube/field';
-import { deviceClassNamed, driverCatalog, ownInventory } from '../../../workspace/devices';
+import { driverCatalog } from '../../../workspace/devices';
 import { RESOURCE_GROUP } from '../../../workspace/references';
-import type { Scope } from '../../../workspace/scope';
+import { alternativesOf, settingOf } from '../../../workspace/selectors';
 import { codeList, paragraphs } from '../describe';
 import { objectAround, type Spot } from '../shapes';
 import { preferring, type Choice, type ChoiceTable } from './choice';
 
-/** The drivers that a class is for. A user's class tells by the names that its selectors quote. */
-function driversOfClass(name: string | undefined, scope: Scope): string[] {
-  const found = name === undefined ? undefined : deviceClassNamed(scope, name);
-  if (found?.driver) return [found.driver];
-  const quoted = (pattern: RegExp): string[] =>
-    (found?.selectors ?? []).flatMap((selector) => [...selector.matchAll(pattern)].flatMap((match) => match[1] ?? []));
-  const tested = quoted(/\bdriver\s*==\s*["']([^"']+)/g);
-  return tested.length > 0 ? tested : quoted(/\b(?:attributes|capacity)\[\s*["']([^"']+)/g);
+/** The types of device that a request, or one of its alternatives, can be given. */
+function candidatesFor(holder: Field | undefined, spot: Spot): Candidates[] {
+  const object = objectAround(spot);
+  return object && holder ? [new Candidates(settingOf(spot.scope, object, holder))] : [];
 }
 
-/** Those of the requests that a constraint or a configuration applies to. */
-function driversOfRequests(holder: Field | undefined, scope: Scope): string[] {
-  const named = holder?.select('requests', '*').flatMap((item) => item.string?.split('/')[0] ?? []) ?? [];
-  const classes = (holder?.parent?.parent?.select('requests', '*') ?? [])
+/** For each request that a constraint or a configuration applies to. */
+function candidatesUnder(item: Field | undefined, spot: Spot): Candidates[] {
+  const named = item?.select('requests', '*').flatMap((entry) => entry.string?.split('/')[0] ?? []) ?? [];
+  return (item?.parent?.parent?.select('requests', '*') ?? [])
     .filter((request) => named.length === 0 || named.includes(request.get('name').string ?? ''))
-    .flatMap((request) => [request, request.get('exactly'), ...request.select('firstAvailable', '*')]);
-  return [...new Set(classes.flatMap((part) => driversOfClass(part.get('deviceClassName').string, scope)))];
+    .flatMap(alternativesOf)
+    .flatMap((holder) => candidatesFor(holder, spot));
+}
+
+function mayHave({ types }: Candidates, kind: NameKind, name: NameSchema): boolean {
+  return types.some((type) => type.presenceOf(kind, name) !== 'never');
 }
 
 /** What the user's own slices publish comes first, since its keys are spelt as a request must spell them. */
-function schemasOf(drivers: readonly string[], scope: Scope): DriverSchema[] {
-  const catalog = driverCatalog(scope).withInventory(ownInventory(scope, drivers)?.inventory);
-  const all = [...catalog.observed(), ...catalog.schemas()];
-  return drivers.length === 0 ? all : all.filter(({ name }) => drivers.includes(name));
+function namesOn(candidates: Candidates, kind: NameKind): NameSchema[] {
+  const { catalog } = candidates.setting;
+  const drivers = driversOf(candidates.types);
+  return [...catalog.observed(), ...preferring(catalog.schemas(), ({ shared }) => shared)]
+    .filter(({ name }) => drivers?.includes(name) ?? true)
+    .flatMap((schema) => schema[kind])
+    .filter((name) => mayHave(candidates, kind, name));
 }
 
 const fullName = ({ domain, name }: NameSchema): string => `${domain}/${name}`;
 
-function namesOf(schemas: readonly DriverSchema[], kind: NameKind, spell: (name: NameSchema) => string): Choice[] {
-  const names = schemas.flatMap((schema) => schema[kind]);
+function toChoices(names: readonly NameSchema[], kind: NameKind, spell: (name: NameSchema) => string): Choice[] {
   const first = (name: NameSchema, test: (other: NameSchema) => unknown): NameSchema =>
     names.find((other) => other.name === name.name && other.domain === name.domain && test(other)) ?? name;
   return names
@@ -57,33 +60,29 @@ function namesOf(schemas: readonly DriverSchema[], kind: NameKind, spell: (name:
     });
 }
 
-/** Only a name that every one of the drivers publishes can match across them. */
-function constraintAttributes({ field, scope }: Spot): Choice[] {
-  const drivers = driversOfRequests(field.parent, scope);
-  const schemas = schemasOf(drivers, scope);
-  const isCommon = ({ value }: Choice): boolean =>
-    drivers.length === 0
-      ? schemas.some(({ shared, name }) => shared && String(value).startsWith(`${name}/`))
-      : drivers.every((driver) =>
-          schemas.some(({ name, attributes }) => name === driver && attributes.some((own) => fullName(own) === value)),
-        );
-  return preferring(namesOf(schemas, 'attributes', fullName), isCommon);
+/** Only a name that the devices of every request have can match across them. */
+function constraintAttributes(spot: Spot): Choice[] {
+  const requests = candidatesUnder(spot.field.parent, spot);
+  const names = requests.flatMap((candidates) => namesOn(candidates, 'attributes'));
+  const isCommon = (name: NameSchema): boolean => requests.every((request) => mayHave(request, 'attributes', name));
+  return toChoices(preferring(names, isCommon), 'attributes', fullName);
 }
 
-function requestedCapacity({ field, scope }: Spot): Choice[] {
-  const drivers = driversOfClass(field.parent?.parent?.get('deviceClassName').string, scope);
-  return namesOf(schemasOf(drivers, scope), 'capacity', ({ key }) => key);
+function requestedCapacity(spot: Spot): Choice[] {
+  const names = candidatesFor(spot.field.parent?.parent, spot).flatMap((candidates) => namesOn(candidates, 'capacity'));
+  return toChoices(names, 'capacity', ({ key }) => key);
 }
 
 function publishedNames(kind: NameKind): (spot: Spot) => Choice[] {
   return (spot) => {
     const schema = driverCatalog(spot.scope).forDriver(objectAround(spot)?.root.at('spec', 'driver').string ?? '');
-    return namesOf(schema ? [schema] : [], kind, ({ key }) => key);
+    return toChoices(schema?.[kind] ?? [], kind, ({ key }) => key);
   };
 }
 
-function driverNames({ field, scope }: Spot): Choice[] {
-  const used = driversOfRequests(field.parent?.parent, scope);
+function driverNames(spot: Spot): Choice[] {
+  const { field, scope } = spot;
+  const used = candidatesUnder(field.parent?.parent, spot).flatMap(({ types }) => driversOf(types) ?? []);
   const known = driverCatalog(scope)
     .schemas()
     .filter(({ shared }) => !shared)

@@ -3,7 +3,7 @@ import { driverCatalog } from '../../../workspace/devices';
 import type { Scope } from '../../../workspace/scope';
 import { paragraphs } from '../describe';
 import type { Declaration } from '../names/directory';
-import { alternativesOf, mentionsIn, type Mention } from '../names/mentions';
+import { alternativeDirectory, mentionsIn, type Mention } from '../names/mentions';
 import { DEVICE_CLASS, type Sort } from '../names/sorts';
 import { objectAround, type Spot } from '../shapes';
 import type { Choice } from './choice';
@@ -44,7 +44,7 @@ export function useAt(spot: Spot): Mention | undefined {
 
 export function nameChoices({ directory, takesAlternative }: Mention, scope: Scope): Choice[] {
   const inView = directory.all().flatMap((declaration) => {
-    const alternatives = takesAlternative ? alternativesOf(declaration, scope) : undefined;
+    const alternatives = takesAlternative ? alternativeDirectory(declaration, scope) : undefined;
     return [
       choiceOf(declaration, directory.sort, scope),
       ...(alternatives?.all() ?? []).map((alternative) => ({

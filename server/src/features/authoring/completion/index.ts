@@ -1,4 +1,5 @@
 import type { Field } from '../../../kube/field';
+import { formatPath } from '../../../kube/value';
 import { typingAt, type Typing } from '../../../manifest/typing';
 import type { Completion, Cursor } from '../../provider';
 import { keyChoices, valueChoices } from '../choices';
@@ -31,11 +32,27 @@ function completionsFor(typing: Typing, cursor: Cursor): Completion[] {
   if (root && depth === 0 && on !== 'value' && !shape) return openings(typing, root, cursor);
   if (on === 'value' || (on === 'item' && shape?.form === 'scalar')) return values(typing, shape, spot, cursor);
   if (shape?.form === 'list' && on === 'key' && !typing.inFlow) {
-    const item = typingAt(cursor.document, cursor.offset, true);
-    return item?.lead === '- ' && item.field.path.length > field.path.length ? completionsFor(item, cursor) : [];
+    const item = typingAt(cursor.document, cursor.offset, typing.style.dash);
+    return item && typeof item.field.key === 'number' && item.lead !== '' ? completionsFor(item, cursor) : [];
   }
-  if (shape?.form === 'object') return fieldCompletions(typing, shape, cursor.scope, !!cursor.besideYamlExtension);
+  if (shape?.form === 'object') return fields(typing, shape, cursor);
   return shape?.form === 'map' ? mapKeys(typing, shape, spot) : [];
+}
+
+/**
+ * After `- name: a` and Enter, an editor leaves the cursor under the dash. From there, a field that the item lacks
+ * goes into it, and only one that it has starts the next item.
+ */
+function fields(typing: Typing, shape: Shape, cursor: Cursor): Completion[] {
+  const offer = (at: Typing): Completion[] => fieldCompletions(at, shape, cursor.scope, !!cursor.besideYamlExtension);
+  if (!typing.lead.startsWith('-')) return offer(typing);
+  const indentation = ' '.repeat(typing.style.dash.length);
+  const inLastItem = typing.field.key === 0 ? undefined : typingAt(cursor.document, cursor.offset, indentation);
+  if (!inLastItem || formatPath(inLastItem.field.path.slice(0, -1)) !== formatPath(typing.field.path.slice(0, -1))) {
+    return offer(typing);
+  }
+  const starting = offer(typing).filter(({ label }) => inLastItem.siblings.includes(label));
+  return [...offer(inLastItem), ...starting.map((item) => ({ ...item, label: `- ${item.label}` }))];
 }
 
 /** At the top of what is not yet an object. */
@@ -46,9 +63,9 @@ function openings(typing: Typing, root: Field, { scope, document, besideYamlExte
   if (!inFlow && (document.file.endsWith('.json') || (isEmpty && column > 0))) return [];
   const anyObject = kindShape(scope.readBundled, scope.schemas.schemaOf('v1', 'PodTemplate'));
   const wanted = isEmpty ? ['apiVersion'] : ['apiVersion', 'kind', 'metadata'];
-  const fields = anyObject ? fieldCompletions(typing, anyObject, scope, !!besideYamlExtension) : [];
+  const keys = anyObject ? fieldCompletions(typing, anyObject, scope, !!besideYamlExtension) : [];
   const snippets = isEmpty && !inFlow && !hasColon ? snippetCompletions(typing) : [];
-  return [...fields.filter(({ label }) => wanted.includes(label)), ...snippets];
+  return [...keys.filter(({ label }) => wanted.includes(label)), ...snippets];
 }
 
 function values(typing: Typing, shape: Shape | undefined, spot: Spot, cursor: Cursor): Completion[] {

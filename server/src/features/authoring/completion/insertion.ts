@@ -27,7 +27,7 @@ export function lineBreakTo(column: number, { style }: Typing): string {
 /** What follows a key's colon, up to where the user goes on. In flow style that place is marked `$1`. */
 function opening(typing: Typing, shape: Shape): string {
   const { inFlow, style, column } = typing;
-  if (shape.form === 'scalar') return ' ';
+  if (shape.form === 'scalar') return style.json && shape.typeName === 'string' ? ' "$1"' : ' ';
   if (shape.form === 'object' && shape.fields().size === 0) return ' {}';
   if (!inFlow) return lineBreakTo(column, typing) + (shape.form === 'list' ? style.listStep + style.dash : style.step);
   const braces = `{${style.padding}$1${style.padding}}`;

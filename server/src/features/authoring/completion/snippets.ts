@@ -86,10 +86,10 @@ spec:
               - name: gpu
 `;
 
-const GPU_SHARE = `apiVersion: resource.k8s.io/v1
+const PARTIAL_GPU = `apiVersion: resource.k8s.io/v1
 kind: ResourceClaimTemplate
 metadata:
-  name: \${1:gpu-share}
+  name: \${1:partial-gpu}
 spec:
   spec:
     devices:
@@ -159,7 +159,7 @@ const SNIPPETS: readonly Snippet[] = [
   { label: 'claim', detail: 'A ResourceClaim for devices of one class', words: 'ResourceClaim dra', body: CLAIM },
   { label: 'gpu-pod', detail: 'A pod with a GPU of its own', words: 'ResourceClaimTemplate dra', body: POD_WITH_GPU },
   { label: 'shared-gpu', detail: 'One GPU that all replicas use', words: 'ResourceClaim dra', body: SHARED_GPU },
-  { label: 'gpu-share', detail: "A claim template for a part of a GPU's memory", words: 'capacity dra', body: GPU_SHARE },
+  { label: 'partial-gpu', detail: "A claim template for a part of a GPU's memory", words: 'share capacity dra', body: PARTIAL_GPU },
   { label: 'user-namespace-pod', detail: 'A pod whose root is not root on the node', words: 'userns hostUsers', body: USER_NAMESPACE_POD },
   { label: 'gang-job', detail: 'A Job whose pods start together or not at all', words: 'Workload PodGroup', body: GANG_JOB },
 ]; // prettier-ignore

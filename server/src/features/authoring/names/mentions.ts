@@ -85,7 +85,10 @@ function select(field: Field, ...patterns: string[]): Field[] {
   return patterns.flatMap((pattern) => field.select(...pattern.split('.')));
 }
 
-export function alternativesOf(request: { object: KubeObject; field: Field } | undefined, scope: Scope): Directory {
+export function alternativeDirectory(
+  request: { object: KubeObject; field: Field } | undefined,
+  scope: Scope,
+): Directory {
   if (!request?.field.parent) return directoryOf(sorts.ALTERNATIVE, () => []);
   const list = pathWithin(request.object, request.field.parent.get('firstAvailable'));
   return partDirectory(sorts.ALTERNATIVE, request.object, scope, [...list, '*', 'name']);
@@ -160,7 +163,7 @@ class Collector {
     const spec = claimSpecOf(object);
     const requests = this.declare(sorts.REQUEST, requestNames(object));
     for (const request of select(spec, 'devices.requests.*')) {
-      const directory = alternativesOf({ object, field: request.get('name') }, scope);
+      const directory = alternativeDirectory({ object, field: request.get('name') }, scope);
       this.add('declaration', directory, select(request, 'firstAvailable.*.name'));
     }
     this.link(spec, CLAIM_LINKS);
@@ -168,7 +171,7 @@ class Collector {
       const [name = '', alternative] = (field.string ?? '').split('/');
       this.add('use', requests, [field], { name, takesAlternative: true });
       if (alternative === undefined) continue;
-      this.add('use', alternativesOf(requests.find(name), scope), [field], {
+      this.add('use', alternativeDirectory(requests.find(name), scope), [field], {
         name: alternative,
         start: name.length + 1,
       });

@@ -1,5 +1,5 @@
 import type { Field } from '../../../kube/field';
-import { podsOf } from '../../../kube/podSpecs';
+import { POD_TYPES, podsOf } from '../../../kube/podSpecs';
 import { isMap, startsWithPath } from '../../../kube/value';
 import type { ManifestDocument } from '../../../manifest/document';
 import { listOf, type KubeObject } from '../../../manifest/objects';
@@ -51,11 +51,10 @@ function assumedShape(scope: Scope, root: Field): Shape | undefined {
 
 /** In a foreign kind that holds pods, we know only its metadata and its pod templates. */
 function foreignAnchor({ scope, field }: Spot, object: KubeObject): [Field, Shape | undefined] | undefined {
-  const pods = podsOf(object);
-  if (pods.length === 0) return undefined;
+  if (!POD_TYPES.some(({ group, kind }) => group === object.group && kind === object.kind)) return undefined;
   const known = kindShape(scope.readBundled, scope.schemas.schemaOf('v1', 'PodTemplate'))?.fields();
   const anchors: [Field, Shape | undefined][] = [[object.root.get('metadata'), known?.get('metadata')]];
-  for (const { spec } of pods) if (spec.parent) anchors.push([spec.parent, known?.get('template')]);
+  for (const { spec } of podsOf(object)) if (spec.parent) anchors.push([spec.parent, known?.get('template')]);
   return anchors.find(([anchor]) => startsWithPath(field.path, anchor.path));
 }
 
