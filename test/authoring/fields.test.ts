@@ -20,6 +20,8 @@ describe('fields', () => {
     ['a second document', `${CLAIM}---\n${POD}  $0\n---\n${CLAIM}`, 'hostUsers'],
     ['below another half-typed line', `${POD}  hostN\n  containers:\n  - name: a\n    $0\n`, 'image'],
     ['above another half-typed line', `${CONTAINER}    $0\n  hostN\n  volumes: [\n`, 'image'],
+    ['below an open quote', `${POD}  hostname: "a\n  containers:\n  - name: a\n    $0\n`, 'image'],
+    ['below an open bracket', `${CONTAINER}    args: [a\n    $0\n`, 'image'],
     ['CRLF', `${CONTAINER}    $0\n`.replaceAll('\n', '\r\n'), 'image'],
     ['under an anchor', `${CONTAINER}    resources: &r\n      $0\n`, 'claims'],
     ['flow style', pod('containers: [{name: a, $0}]'), 'image'],

@@ -35,7 +35,6 @@ describe('.kubefit.yaml', () => {
       .flatMap((key) =>
         scalars.flatMap((value) => [value, [value], { [keys[key] ?? 'a']: value }]).map((value) => ({ [key]: value })),
       )
-      .filter(({ kubernetesVersion }) => !Array.isArray(kubernetesVersion))
       .filter((value) => {
         const errors = findingsOf(config(JSON.stringify(value))).filter(({ severity }) => severity === 'error');
         return isValid(value) !== (errors.length === 0);

@@ -40,9 +40,14 @@ function endOfBlockScalar(text: string, start: number, owner: number): number {
 export function typedToken(text: string, offset: number): TypedToken | undefined {
   const open: string[] = [];
   let after: TypedToken['after'] | 'value' = 'line';
-  let owner = 0;
+  /** The last key or dash in block style. */
+  let owner: number | undefined;
+  const hasLeftOwner = (at: number): boolean => owner !== undefined && columnOf(text, at) <= columnOf(text, owner);
   for (let at = 0; at <= offset;) {
     const char = text.charAt(at);
+    // With no comma before it, a line that is back at the key's column has left a bracket unclosed.
+    const startsContent = at === offset || /[^\s#,\]}]/.test(char);
+    if (open.length > 0 && after === 'line' && startsContent && hasLeftOwner(at)) open.length = 0;
     const inFlow = open.length > 0;
     const alone = !/\S/.test(text.charAt(at + 1));
     let end = at + 1;
@@ -69,8 +74,8 @@ export function typedToken(text: string, offset: number): TypedToken | undefined
       if (offset <= end) return undefined;
       if (char === '*') after = 'value';
     } else if ((char === '|' || char === '>') && !inFlow) {
-      end = endOfBlockScalar(text, at, owner);
-      const hasLeft = text.slice(at, offset).includes('\n') && columnOf(text, offset) <= columnOf(text, owner);
+      end = endOfBlockScalar(text, at, owner ?? at);
+      const hasLeft = text.slice(at, offset).includes('\n') && hasLeftOwner(offset);
       // A blank line is no part of the scalar once the cursor is back at its key's column.
       if (offset <= end && (!hasLeft || /\S/.test(text.slice(offset, end)))) return undefined;
       end = Math.min(end, text.lastIndexOf('\n', offset - 1));
@@ -83,7 +88,7 @@ export function typedToken(text: string, offset: number): TypedToken | undefined
         if (after === 'value' || pastQuote || text.slice(at, end).includes('\n')) return undefined;
         return { start: at, end, quote, hasColon, after, open };
       }
-      if (hasColon) owner = at;
+      if (hasColon && !inFlow) owner = at;
       after = 'value';
     }
     at = end;

@@ -62,7 +62,9 @@ function toChoices(names: readonly NameSchema[], kind: NameKind, spell: (name: N
 
 /** Only a name that the devices of every request have can match across them. */
 function constraintAttributes(spot: Spot): Choice[] {
-  const requests = candidatesUnder(spot.field.parent, spot);
+  const covered = candidatesUnder(spot.field.parent, spot);
+  // Until a request is written, any device may be meant.
+  const requests = covered.length > 0 ? covered : candidatesFor(spot.field, spot);
   const names = requests.flatMap((candidates) => namesOn(candidates, 'attributes'));
   const isCommon = (name: NameSchema): boolean => requests.every((request) => mayHave(request, 'attributes', name));
   return toChoices(preferring(names, isCommon), 'attributes', fullName);
