@@ -65,7 +65,7 @@ test('a read is reported exactly when a device can abort on it, and the guards s
       const { spec } = parse(fixedTexts(source, { unsafe: true })['main.yaml']);
       expect(aborts(spec.selectors[1].cel.expression)).toBe(false);
     }),
-    { seed: 136, numRuns: Number(process.env.RUNS ?? 120) },
+    { seed: 136, numRuns: 120 },
   );
   expect(Math.min(seen.true, seen.false)).toBeGreaterThan(20);
 });

@@ -1,5 +1,4 @@
 import type { SelectorDevice } from '../../cel/device';
-import { deviceKey } from '../../cel/reads';
 import type { CelValue, QuantityValue } from '../../cel/values';
 import { parseSemver } from '../../kube/semver';
 import type { DriverCatalog } from '../catalog';
@@ -102,13 +101,19 @@ export class TypeCandidate implements Candidate {
 
 /** Devices of the inventory that the selectors at hand cannot tell apart. */
 export class DeviceGroup implements Candidate {
-  constructor(
-    readonly input: SelectorDevice,
-    readonly devices: Device[],
-  ) {}
+  readonly devices: [Device, ...Device[]];
+  private built: SelectorDevice | undefined;
+
+  constructor(first: Device) {
+    this.devices = [first];
+  }
+
+  get input(): SelectorDevice {
+    return (this.built ??= selectorInput(this.devices[0]));
+  }
 
   presenceOf(kind: NameKind, { domain, name }: QualifiedName): Presence {
-    return this.input[kind].get(domain)?.has(name) ? 'always' : 'never';
+    return this.devices[0][kind].has(`${domain}/${name}`) ? 'always' : 'never';
   }
 
   knows(): boolean {
@@ -154,21 +159,27 @@ function currentDevices({ slices }: Inventory): Device[] {
 const groupings = new RecentResults<readonly DeviceGroup[]>();
 
 export function deviceGroups(inventory: Inventory, chain: readonly SelectorReads[]): readonly DeviceGroup[] {
-  const names = chain.flatMap((reads) => reads.names);
-  const reads = new Map(
-    names.map(({ kind, domain, name }) => [`${kind} ${domain}/${name}`, { section: kind, domain, name }]),
-  );
+  const namesOf = (kind: NameKind): string[] => {
+    const names = chain.flatMap((reads) => reads.names.filter((lookup) => lookup.kind === kind));
+    return [...new Set(names.map(({ domain, name }) => `${domain}/${name}`))].sort();
+  };
+  const [attributes, capacity] = [namesOf('attributes'), namesOf('capacity')];
   const tests = chain.flatMap(({ domains }) => domains.filter(({ mode }) => mode === 'test'));
-  const signature = JSON.stringify([[...reads.keys()].sort(), tests.map(({ kind, domain }) => [kind, domain])]);
+  const signature = JSON.stringify([attributes, capacity, tests.map(({ kind, domain }) => [kind, domain])]);
   return groupings.get(inventory, signature, () => {
-    const distinct = [...reads.values()];
+    // Equal values of one inventory are one object, so a number can stand for each.
+    const ids = new Map<unknown, number>();
+    const idOf = (value: unknown): number => ids.get(value) ?? ids.set(value, ids.size).size - 1;
     const groups = new Map<string, DeviceGroup>();
     for (const device of currentDevices(inventory)) {
-      const input = selectorInput(device);
-      const key = deviceKey(distinct, input) + tests.map(({ kind, domain }) => input[kind].has(domain)).join();
+      let key = `${idOf(device.driver)} ${idOf(device.allowMultipleAllocations)}`;
+      for (const name of attributes) key += ` ${idOf(device.attributes.get(name))}`;
+      for (const name of capacity) key += ` ${idOf(device.capacity.get(name))}`;
+      for (const { kind, domain } of tests)
+        key += [...device[kind].keys()].some((name) => name.startsWith(`${domain}/`));
       const group = groups.get(key);
       if (group) group.devices.push(device);
-      else groups.set(key, new DeviceGroup(input, [device]));
+      else groups.set(key, new DeviceGroup(device));
     }
     return [...groups.values()];
   });

@@ -1,4 +1,4 @@
-const KEPT = 200;
+const KEPT = 100;
 
 /** Results by the object that they were worked out from and a key. Typing makes ever new keys, so old ones go. */
 export class RecentResults<T> {
