@@ -27,7 +27,7 @@ export function insert(at: number, text: string): Splice {
 }
 
 /** The spellings that `quantity()` takes for what was probably meant, the likeliest first. */
-export function quantitySpellings(text: string): string[] {
+function quantitySpellings(text: string): string[] {
   if (parseQuantity(text)) return [text];
   const [, number, unit = '', binary] = /^\s*([+-]?[\d.]+)\s*(?:([kmgtpe])(i)?)?b?\s*$/i.exec(text) ?? [];
   const upper = unit.toUpperCase();
@@ -36,7 +36,7 @@ export function quantitySpellings(text: string): string[] {
 }
 
 /** Likewise for `semver()`: three numbers, with no `v` and no leading zeros. */
-export function versionSpellings(text: string): string[] {
+function versionSpellings(text: string): string[] {
   const [, numbers = '', rest = ''] = /^\s*v?(\d+(?:\.\d+){0,2})([+-].*?)?\s*$/i.exec(text) ?? [];
   const spelling = [...numbers.split('.'), '0', '0'].slice(0, 3).map((part) => part.replace(/^0+(?=\d)/, ''));
   return [spelling.join('.') + rest].filter(parseSemver);
