@@ -76,7 +76,7 @@ export function isPatch(object: KubeObject, scope: Scope): boolean {
 }
 
 /** The object that a patch is merged into. */
-export function baseOf(object: KubeObject, scope: Scope): KubeObject | undefined {
+function baseOf(object: KubeObject, scope: Scope): KubeObject | undefined {
   if (object.name === undefined || !isPatch(object, scope)) return undefined;
   return scope.of(object).find(object.group, object.kind, object.name, scope.namespaceOf(object));
 }
