@@ -1,16 +1,8 @@
 // npm run conformance -- [TOPIC...] [--seed N] [--count N]
 import { parseArgs } from 'node:util';
 import { withReferee } from '../referee/client';
-import { loadSuites, type Report } from './suite';
-
-function markdownTable(rows: Report['rows']): string {
-  const headings = [...new Set(rows.flatMap(Object.keys))];
-  const cells = rows.map((row) => headings.map((heading) => String(row[heading] ?? '')));
-  const widths = headings.map((heading, i) => Math.max(3, heading.length, ...cells.map((row) => row[i]?.length ?? 0)));
-  return [headings, widths.map((width) => '-'.repeat(width)), ...cells]
-    .map((row) => `| ${row.map((cell, i) => cell.padEnd(widths[i] ?? 0)).join(' | ')} |`)
-    .join('\n');
-}
+import { markdownTable } from '../support/table';
+import { loadSuites } from './suite';
 
 function wholeNumber(flag: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;

@@ -41,7 +41,12 @@ export class LanguageClient extends EventEmitter {
     this.connection.listen();
   }
 
-  async start({ capabilities = CAPABILITIES, folders = [''], initializationOptions = undefined } = {}) {
+  async start({
+    capabilities = CAPABILITIES,
+    folders = [''],
+    initializationOptions = undefined,
+    beforeInitialized = undefined,
+  } = {}) {
     const workspaceFolders = folders.map((name) => ({ name, uri: this.uri(name) }));
     const params = {
       processId: process.pid,
@@ -51,6 +56,7 @@ export class LanguageClient extends EventEmitter {
       initializationOptions,
     };
     const result = await this.request('initialize', params);
+    await beforeInitialized?.();
     await this.notify('initialized', {});
     return result;
   }

@@ -1,0 +1,30 @@
+// `npm run bench [-- PART...]`. Each pair is measured side by side in this one run; compare ratios, not times.
+import { cpus } from 'node:os';
+import { withReferee } from '../referee/client';
+import { markdownTable } from '../support/table';
+import { checkingRows } from './checking';
+import { editingRows } from './editing';
+import { fitRows } from './hovering';
+import { closedDefinitions } from './peers';
+import { enduranceRows, scaleRows } from './scale';
+
+// The API server is stopped again before anything is timed.
+const withDefinitions = (measure) => () => withReferee(closedDefinitions).then(measure);
+
+const PARTS = {
+  editing: withDefinitions(editingRows),
+  checking: withDefinitions(checkingRows),
+  fit: () => withReferee(fitRows),
+  scale: scaleRows,
+  endurance: enduranceRows,
+};
+
+async function main(names) {
+  const stranger = names.find((name) => !(name in PARTS));
+  if (stranger) throw new Error(`There is no part "${stranger}". The parts are: ${Object.keys(PARTS).join(', ')}.`);
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+  for (const name of names.length > 0 ? names : Object.keys(PARTS))
+    console.log(`\n## ${name}\n\n${markdownTable(await PARTS[name]())}`);
+}
+
+void main(process.argv.slice(2));
