@@ -22,12 +22,12 @@ const NODE_STATES: Readonly<Record<NodeState, string>> = {
 };
 
 const TILE_STATES: Readonly<Record<Tile['state'], string>> = {
-  assigned: 'allocated to this',
-  free: 'free',
+  assigned: 'would be allocated',
+  free: 'matches and is free',
   held: 'held by another claim',
   tainted: 'tainted',
   blocked: 'no room left',
-  unmatched: 'not selected',
+  unmatched: 'does not match',
 };
 
 /** With fewer nodes than this, the cards say it all. */
@@ -70,7 +70,9 @@ function tileOf({ name, state, users, facts, gauges, details }: Tile): Markup {
 function shelfOf({ title, gauges, tiles, undrawn }: Shelf): Markup {
   const rest =
     undrawn > 0 &&
-    (tiles.length > 0 ? ` · ${figure(undrawn)} more not drawn` : ` · ${counted(undrawn, 'device')}, not selected`);
+    (tiles.length > 0
+      ? ` · ${figure(undrawn)} more not drawn`
+      : ` · ${counted(undrawn, 'device')}, none of which matches`);
   return markup`<h3>${title}${rest}</h3>${gauges.length > 0 && markup`<div class="counters">${gauges.map(gaugeOf)}</div>`}<div class="tiles">${tiles.map(tileOf)}</div>`;
 }
 

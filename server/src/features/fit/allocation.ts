@@ -23,9 +23,12 @@ export function shortKey(key: string): string {
   return key.slice(key.lastIndexOf('/') + 1);
 }
 
-function shareLine(share: Share): Line {
+/** `sharers` is the number of pods that took equal parts. */
+function shareLine(share: Share, sharers: number): Line {
   const { key, total, held, taken, requested } = share;
+  const each = { ...taken, nanos: taken.nanos / BigInt(sharers) };
   const remarks = [
+    sharers > 1 && `${formatQuantity(each)} each`,
     requested && requested.nanos !== taken.nanos && `rounded up from ${formatQuantity(requested)}`,
     held.nanos > 0n && `${formatQuantity(held)} in use`,
   ].filter(Boolean);
@@ -33,8 +36,8 @@ function shareLine(share: Share): Line {
   return [`${bar(share)} ${shortKey(key)} ${amounts}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`];
 }
 
-function withBars(line: Line, shares: readonly Share[]): Line[] {
-  const bars = shares.filter(({ taken }) => taken.nanos > 0n).map(shareLine);
+function withBars(line: Line, shares: readonly Share[], sharers = 1): Line[] {
+  const bars = shares.filter(({ taken }) => taken.nanos > 0n).map((share) => shareLine(share, sharers));
   return bars.length <= 1 ? [joined([line, ...bars], ' · ')] : [line, ...bars];
 }
 
@@ -94,8 +97,12 @@ function nodeLines({ name, pods, devices }: NodePicture): Line[] {
   const lead = `${counted(pods, 'pod')} on ${name}`;
   const [only, ...others] = assigned;
   if (!only) return [[lead]];
-  if (others.length === 0 && podsUsing(only) > 1)
-    return withBars([`${lead} share `, { code: only.device.name }], only.shares);
+  if (others.length === 0 && podsUsing(only) > 1) {
+    const isEven =
+      new Set(only.users.map(({ claim }) => claim)).size === 1 &&
+      only.users.every((user) => user.request === only.users[0]?.request);
+    return withBars([`${lead} share `, { code: only.device.name }], only.shares, isEven ? podsUsing(only) : 1);
+  }
   return withBars(
     [
       `${lead} → `,

@@ -1,11 +1,12 @@
 import type { Device } from '../../devices/inventoryModel';
 import type { DevicePicture, Fit, NodePicture, Share } from '../../fit/answer';
-import { attributeText, taintText } from '../../fit/words';
+import { attributeText, quantityText, taintText } from '../../fit/words';
 import { NANOS_PER_UNIT, formatQuantity } from '../../kube/quantity';
 import { Unknown, type Subject } from '../../workspace/fit/subject';
 import { claimsIn } from '../../workspace/fit/trial';
 import { groupBy } from '../../workspace/references';
 import { shortKey } from './allocation';
+import { clipped } from './story';
 
 // Nodes and devices as the report view draws them. It is plain data, sent to the client.
 
@@ -63,6 +64,8 @@ const MOST_SHELVES = 16;
 const MOST_TILES = 32;
 const MOST_USERS = 4;
 const MOST_COUNTERS = 3;
+const MOST_FACTS = 3;
+const LONGEST_FACT = 24;
 /** On a node with more devices, those that no request selects are only counted. */
 const FEW_DEVICES = 24;
 const CARD_ORDER: readonly NodeState[] = ['used', 'error', 'fits', 'unknown', 'does-not-fit', 'excluded'];
@@ -85,7 +88,7 @@ function tellingNames({ workload }: Subject, fit: Fit): string[] {
 function valuesOf({ attributes, capacity }: Device): [name: string, text: string][] {
   return [
     ...[...attributes].map(([name, value]): [string, string] => [name, attributeText(value)]),
-    ...[...capacity].map(([name, { value }]): [string, string] => [name, formatQuantity(value)]),
+    ...[...capacity].map(([name, { value }]): [string, string] => [name, quantityText(value)]),
   ];
 }
 
@@ -98,7 +101,8 @@ function tileOf(
     !(subject.workload instanceof Unknown) && subject.workload.pods.some(({ claims }) => claims.length > 1);
   const placed = users.map(({ pod, pods, claim, request }) => {
     const what = claim.isImplicit ? 'extended resource' : hasClaims ? claim.name : request;
-    return subject.wanted <= 1 ? what : `${pods > 1 ? `pods ${pod + 1}–${pod + pods}` : `pod ${pod + 1}`}: ${what}`;
+    const who = pods > 1 ? `pods ${pod + 1}–${pod + pods}` : `pod ${pod + 1}`;
+    return subject.wanted <= 1 ? what : hasClaims || claim.requests.length > 1 ? `${who}: ${what}` : who;
   });
   const all = [...placed, ...heldBy.map((name) => `held by ${name}`)];
   const values = valuesOf(device);
@@ -109,8 +113,8 @@ function tileOf(
     users: all.length > MOST_USERS ? [...all.slice(0, MOST_USERS - 1), `and ${all.length - MOST_USERS + 1} more`] : all,
     facts: values
       .filter(([name]) => telling.includes(name))
-      .slice(0, 3)
-      .map(line),
+      .slice(0, MOST_FACTS)
+      .map(([name, text]) => line([name, clipped(text, LONGEST_FACT)])),
     gauges: state === 'unmatched' ? [] : shares.map(gaugeOf),
     details: [
       `${device.driver}, pool ${device.pool}`,
@@ -143,7 +147,18 @@ function shelvesOf(node: NodePicture, subject: Subject, telling: readonly string
           ? worthDrawing.toSorted((a, b) => isTaken(b) - isTaken(a)).slice(0, MOST_TILES)
           : worthDrawing;
       const tiles = drawn.map((device) => tileOf(device, subject, telling));
-      return { title, gauges: counterGauges(counters.get(title) ?? []), tiles, undrawn: own.length - drawn.length };
+      const gauges = counterGauges(counters.get(title) ?? []);
+      // What all the partitions of a card have in common is a fact about the card.
+      const common =
+        gauges.length > 0
+          ? (tiles[0]?.facts ?? []).filter((fact) => tiles.every(({ facts }) => facts.includes(fact)))
+          : [];
+      return {
+        title: [title, ...common].join(' · '),
+        gauges,
+        tiles: tiles.map((tile) => ({ ...tile, facts: tile.facts.filter((fact) => !common.includes(fact)) })),
+        undrawn: own.length - drawn.length,
+      };
     },
   );
   const isIdle = ({ tiles }: Shelf): number => Number(tiles.every(({ state }) => state === 'unmatched'));

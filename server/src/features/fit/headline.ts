@@ -1,7 +1,7 @@
 import type { Copies, Fit } from '../../fit/answer';
 import type { InventoryInUse } from '../../workspace/devices';
 import type { Judgement } from '../../workspace/fit/judgement';
-import { Unknown, type Subject } from '../../workspace/fit/subject';
+import { Unknown, isMixed, type Subject } from '../../workspace/fit/subject';
 import { counted, figure, joined, type Line } from './story';
 
 export function inventoryLabel({ source, name }: InventoryInUse): Line {
@@ -18,18 +18,19 @@ export function copiesText(
   return `${isLowerBound ? 'at least ' : ''}${counted(count, one, many)} at once`;
 }
 
-function fitting({ role, wanted, workload }: Subject, fit: Fit): Line[] {
+function fitting(subject: Subject, fit: Fit): Line[] {
+  const { object, role, wanted } = subject;
   if (role === 'claim' && fit.notes.some(({ kind }) => kind === 'already-allocated'))
     return [[{ strong: 'Allocated' }, ' already']];
   const copies = fit.copies();
   const where =
     fit.nodeCount === 1 ? 'the only node' : `${figure(fit.nodes.length)} of ${counted(fit.nodeCount, 'node')}`;
+  if (object.kind === 'DaemonSet') return [[{ strong: 'Fits' }, ` on ${where}`]];
   if (wanted <= 1) return [[{ strong: 'Fits' }, ` on ${where}`], [copiesText(copies, role)]];
   const lead = [{ strong: 'Fits' }, `: ${wanted === 2 ? 'both' : `all ${figure(wanted)}`} pods`];
   const isFull = copies.count !== null && copies.count <= wanted;
   // Several kinds of pod are counted up to the number that is written, and no further.
-  const isMixed = !(workload instanceof Unknown) && workload.pods.length > 1;
-  if (isFull) return isMixed || copies.isLowerBound ? [lead] : [lead, ['no room for more']];
+  if (isFull) return isMixed(subject) || copies.isLowerBound ? [lead] : [lead, ['no room for more']];
   return [lead, [`room for ${copiesText(copies, role).replace(/ at once$/, '')}`]];
 }
 

@@ -1,20 +1,13 @@
 import type { ConstraintGroups, Explanation, Funnel, Seen, Shortfall, Stage } from '../../fit/answer';
+import { shortClause } from '../../fit/words';
 import { formatQuantity } from '../../kube/quantity';
 import { groupBy } from '../../workspace/references';
 import { shortKey } from './allocation';
-import { figure, joined, type Block, type Line } from './story';
+import { clipped, figure, joined, type Block, type Line } from './story';
 
 const MOST_FUNNELS = 3;
 const MOST_ROWS = 8;
-const LONGEST_CLAUSE = 64;
-
-/** Without `device.attributes["domain"].`, which would make the table too wide to read. */
-function shortClause(clause: string): string {
-  const text = clause
-    .replace(/device\s*\.(attributes|capacity)\[(["'])[^"']*\2\]\s*\.(?!\?)/g, '')
-    .replace(/\s+/g, ' ');
-  return text.length > LONGEST_CLAUSE ? `${text.slice(0, LONGEST_CLAUSE - 1)}…` : text;
-}
+const LONGEST_VALUE = 20;
 
 export function stageLabel({ kind, text }: Stage): Line {
   if (kind === 'class') return ['class ', { code: text }];
@@ -36,7 +29,7 @@ function funnelTable({ claim, option, stages, blockedAt }: Funnel, pods = 1): Bl
   return {
     kind: 'table',
     head: [
-      [...name, inAll ? ` needs ${figure(inAll)} for ${figure(pods)} pods` : ` needs ${needs}`],
+      [...name, inAll ? `: ${figure(pods)} pods need ${figure(inAll)}` : ` needs ${needs}`],
       ['devices left'],
       ...(byNode ? [['on one node']] : []),
     ],
@@ -50,13 +43,15 @@ function funnelTable({ claim, option, stages, blockedAt }: Funnel, pods = 1): Bl
   };
 }
 
+function likeIt(others: readonly unknown[]): Line {
+  return others.length > 0 ? [` and ${figure(others.length)} like it`] : [];
+}
+
 /** Values that have the same numbers of devices share a row. */
 function constraintTable({ constraint, node, needs, groups }: ConstraintGroups): Block {
   const alike = [...groupBy(groups, ({ value, devices }) => `${value === undefined} ${devices.join()}`).values()];
   const rows = alike.slice(0, MOST_ROWS).map(([first, ...others]) => [
-    first?.value === undefined
-      ? ['not set']
-      : [{ code: first.value }, ...(others.length > 0 ? [` and ${figure(others.length)} like it`] : [])],
+    first?.value === undefined ? ['not set'] : [{ code: clipped(first.value, LONGEST_VALUE) }, ...likeIt(others)],
     ...(first?.devices ?? []).map((count, i) => {
       const needed = needs[i]?.count;
       return cell(count, constraint.kind === 'match' && count < (typeof needed === 'number' ? needed : 1));
@@ -66,15 +61,32 @@ function constraintTable({ constraint, node, needs, groups }: ConstraintGroups):
   return { kind: 'table', head: [[{ code: shortKey(constraint.attribute) }, ` on ${node}`], ...columns], rows };
 }
 
-function shortageTable({ node, shortages }: Shortfall): Block {
-  const rows = shortages
-    .slice(0, MOST_ROWS)
-    .map(({ name, total, left, needed }) => [
-      [{ code: shortKey(name) }],
-      [formatQuantity(needed)],
-      [{ strong: formatQuantity(left) }, ` of ${formatQuantity(total)}`],
-    ]);
-  return { kind: 'table', head: [[`runs out on ${node}`], ['needed'], ['left']], rows };
+/** Counters that are equally short, such as the slices of a card's memory, share a row. */
+function shortageTable({ shortages }: Shortfall): Block {
+  const alike = groupBy(shortages, ({ total, left, needed }) => `${total.nanos} ${left.nanos} ${needed.nanos}`);
+  const rows = [...alike.values()].slice(0, MOST_ROWS).flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const { name, total, left, needed } = first;
+    const label = [{ code: shortKey(name) }, ...likeIt(others)];
+    return [[label, [formatQuantity(needed)], [{ strong: formatQuantity(left) }, ` of ${formatQuantity(total)}`]]];
+  });
+  return {
+    kind: 'table',
+    head: [['runs out in ', { code: shortages[0]?.owners[0] ?? '' }], ['needed'], ['left']],
+    rows,
+  };
+}
+
+function shortageLine({ cause, constraints }: Explanation, { node, option, got }: Shortfall): Line {
+  const [tie] = constraints;
+  const within = tie ? [' with the same ', { code: shortKey(tie.constraint.attribute) }] : [` on ${node}`];
+  const whose = cause === 'copies' ? "the next pod's " : '';
+  return [
+    `No room is left for ${got > 0 ? `device ${figure(got + 1)} of ` : ''}${whose}`,
+    { code: option.name },
+    ...within,
+    '.',
+  ];
 }
 
 function seenLine({ kind, name, values, more, missing, smallest, largest }: Seen): Line {
@@ -109,10 +121,8 @@ function seenBlocks({ blockedAt }: Funnel): Block[] {
 }
 
 /** The figures behind a misfit, with a sentence where they do not speak for themselves. */
-export function obstacleBlocks(
-  { cause, summary, nodeStages, funnels, constraints, shortfall }: Explanation,
-  wanted: number,
-): Block[] {
+export function obstacleBlocks(explanation: Explanation, wanted: number): Block[] {
+  const { cause, summary, nodeStages, funnels, constraints, shortfall } = explanation;
   const sentence: Block = { kind: 'text', line: [summary] };
   if (cause === 'nodes') {
     const rows = nodeStages.map(({ text, left }) => [[text], cell(left, left === 0)]);
@@ -124,8 +134,12 @@ export function obstacleBlocks(
     const blocked = funnels.filter(isStuck).slice(0, MOST_FUNNELS);
     return blocked.flatMap((funnel) => [funnelTable(funnel), ...seenBlocks(funnel)]);
   }
-  if (shortfall?.shortages.length) return [sentence, shortageTable(shortfall)];
+  if (shortfall?.shortages.length)
+    return [{ kind: 'text', line: shortageLine(explanation, shortfall) }, shortageTable(shortfall)];
   if (constraints.length > 0) return [sentence, ...constraints.slice(0, 2).map(constraintTable)];
   const funnel = funnels.find(({ option }) => option === shortfall?.option);
-  return [...(funnel ? [funnelTable(funnel, cause === 'copies' ? wanted : 1)] : []), sentence];
+  if (!funnel) return [sentence];
+  const { option, stages } = funnel;
+  const isPlain = cause === 'copies' && option.count !== 'all' && (stages.at(-1)?.left ?? 0) < option.count * wanted;
+  return isPlain ? [funnelTable(funnel, wanted)] : [sentence];
 }

@@ -46,6 +46,10 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
+export function clipped(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+}
+
 /** The first few names, and how many more there are. */
 export function someOf(names: readonly string[], most: number): Line {
   const shown = names.length > most + 1 ? names.slice(0, most) : names;

@@ -1,14 +1,14 @@
 import type { Copies, Fit, Note } from '../../fit/answer';
 import { verdictOf, type Judgement } from '../../workspace/fit/judgement';
 import { remediesFor, type Remedy } from '../../workspace/fit/remedies';
-import { Unknown, type Subject } from '../../workspace/fit/subject';
+import { Unknown, isMixed, type Subject } from '../../workspace/fit/subject';
 import type { Scope } from '../../workspace/scope';
 import { allocationBlocks, placementBlocks } from './allocation';
 import { copiesText, headlineOf } from './headline';
 import { obstacleBlocks } from './obstacles';
 import { counted, figure, paragraph, prose, someOf, type Block, type Line, type Story } from './story';
 
-const MOST_SUGGESTIONS = 2;
+const MOST_REMEDIES = 2;
 const MOST_DOMAINS = 6;
 /** These change what the user should do. Other notes are small print. */
 const PROMINENT: readonly Note['kind'][] = [
@@ -17,11 +17,13 @@ const PROMINENT: readonly Note['kind'][] = [
   'later-copy-aborts',
   'repeats-distinct-value',
   'broken-pool',
+  'rule-without-selector',
 ];
 
-function suggestionLine({ title, copies }: Remedy, { role }: Subject): Line {
+function remedyLine({ title, copies }: Remedy, isFirst: boolean, { role, wanted }: Subject): Line {
   const count = copiesText({ count: copies, isLowerBound: false, isConsumerLimit: false }, role);
-  return [{ strong: 'To fit:' }, ' ', title.charAt(0).toLowerCase() + title.slice(1), ` (${count})`];
+  const outcome = copies !== null && copies < wanted ? '' : ` (${count})`;
+  return [{ strong: isFirst ? 'To fit:' : 'Or:' }, ` ${title.charAt(0).toLowerCase()}${title.slice(1)}${outcome}`];
 }
 
 function domainTable({ workload }: Subject, { domains }: Copies): Block[] {
@@ -43,15 +45,15 @@ function evidenceOf(judgement: Judgement, fit: Fit, scope: Scope): Block[] {
   const explanation = fit.explain();
   const domains = explanation.cause === 'copies' ? domainTable(subject, fit.copies()) : [];
   const items = remediesFor(judgement, scope)
-    .slice(0, MOST_SUGGESTIONS)
-    .map((suggestion) => suggestionLine(suggestion, subject));
+    .slice(0, MOST_REMEDIES)
+    .map((remedy, i) => remedyLine(remedy, i === 0, subject));
   return [
-    ...(domains.length > 0 ? domains : obstacleBlocks(explanation, subject.wanted)),
+    ...(domains.length > 0 ? domains : obstacleBlocks(explanation, isMixed(subject) ? 1 : subject.wanted)),
     ...(items.length > 0 ? [{ kind: 'list', items } as const] : []),
   ];
 }
 
-function inventoryNotes({ inventory, triedSamples, untriedSamples }: Judgement): Line[] {
+function inventoryNotes({ inventory, triedSamples, untriedSamples, fittingSample }: Judgement): Line[] {
   if (!inventory) return [];
   const notes: Line[] = [];
   if (triedSamples.length > 0)
@@ -59,8 +61,9 @@ function inventoryNotes({ inventory, triedSamples, untriedSamples }: Judgement):
   else if (untriedSamples.length > 0) notes.push(['Other samples: ', ...someOf(untriedSamples, 2), '.']);
   if (inventory.source === 'workspace' && !inventory.isBinding)
     notes.push(
-      prose('This inventory is from another folder. Name it in the `inventory` setting to have misfits reported.'),
+      prose('This inventory may be of another cluster. Name it in the `inventory` setting to have misfits reported.'),
     );
+  if (fittingSample !== undefined) notes.push(['It fits on sample ', { code: fittingSample }, '.']);
   if (inventory.notImported.length > 0)
     notes.push([`The import had no access to ${inventory.notImported.join(' or ')}.`]);
   if (inventory.leftOut.length > 0)

@@ -15,6 +15,21 @@ export const JUDGED_KINDS: readonly string[] = [
   ...new Set(['ResourceClaim', 'ResourceClaimTemplate', 'PodGroup', ...POD_KINDS]),
 ];
 
+/** These see why a request or a constraint cannot be met, and say it better than its outcome can. */
+const CAUSE_RULES = [
+  'selector-literal',
+  'unknown-attribute',
+  'removed-attribute',
+  'attribute-type',
+  'attribute-value',
+  'unguarded-attribute',
+  'constraint-attribute',
+  'capacity-name',
+];
+
+/** `devices`, then `requests` or `constraints`, then the index. */
+const ITEM_DEPTH = 3;
+
 export interface Misfit {
   readonly judgement: Judgement;
   readonly fit: Fit;
@@ -76,6 +91,8 @@ export function reportMisfit(
   const { place, cause } = fit.explain();
   const field = place && fieldAt(place);
   const owner = place && originOf(place.claim).object;
+  const item = place && fieldAt({ ...place, path: place.path.slice(0, ITEM_DEPTH) });
+  if (item && owner === subject.object && context.hasReport(item, CAUSE_RULES)) return;
   if (field && owner === subject.object && cause !== 'copies')
     return context.report(field, message, { ...options, inString: place.span });
   const related = field && owner ? [{ object: owner, field, message: 'The devices are asked for here.' }] : [];

@@ -1,10 +1,12 @@
-import { INVENTORY_KINDS, buildInventory } from '../../devices/inventory';
+import { INVENTORY_KINDS, InventoryBuilder } from '../../devices/inventory';
 import type { Inventory } from '../../devices/inventoryModel';
+import { prepareInventory } from '../../fit/prepare';
 import { isMap, type ValueMap } from '../../kube/value';
 import type { ManifestFile } from '../../manifest/file';
 import type { KubeObject } from '../../manifest/objects';
+import { finish, type Steps } from '../files';
 import { distance, folderOf } from '../paths';
-import { RESOURCE_GROUP } from '../references';
+import { RESOURCE_GROUP, groupBy } from '../references';
 import type { Scope } from '../scope';
 import { gatesOf } from './gates';
 import { IMPORT_FORMAT, importHeaderOf } from './importFormat';
@@ -41,13 +43,18 @@ function isPart({ group, kind, root }: KubeObject): boolean {
 }
 
 /** Builds again only if the objects differ: their file may have changed elsewhere, as in a claim beside them. */
-function build(scope: Scope, key: string, parts: readonly KubeObject[]): Inventory {
-  const last = scope.memo<{ parts?: readonly KubeObject[]; inventory?: Inventory }>(`built ${key}`, () => ({}));
-  if (last.inventory && last.parts?.length === parts.length && last.parts.every((part, i) => part === parts[i]))
-    return last.inventory;
+function* build(scope: Scope, files: readonly ManifestFile[], parts: readonly KubeObject[]): Steps<Inventory> {
+  const key = `inventory built from ${files.map(({ path }) => path).join('\n')}`;
+  const last = scope.memo<{ parts?: readonly KubeObject[]; inventory?: Inventory }>(key, () => ({}));
+  const known = (): Inventory | undefined =>
+    last.parts?.length === parts.length && last.parts.every((part, i) => part === parts[i])
+      ? last.inventory
+      : undefined;
+  const builder = new InventoryBuilder(gatesOf(scope));
+  for (const part of known() ? [] : parts) yield builder.add(withType(part), part);
+  last.inventory = known() ?? builder.build();
   last.parts = parts;
-  const objects = parts.map((origin) => ({ origin, value: withType(origin) }));
-  return (last.inventory = buildInventory(objects, gatesOf(scope)));
+  return last.inventory;
 }
 
 /** The items of a typed list need not say what they are. */
@@ -60,39 +67,52 @@ function nameOf(scope: Scope, files: readonly ManifestFile[]): string {
   return names.length > 2 ? `${names[0]} and ${names.length - 1} more files` : names.join(', ');
 }
 
-function fromFiles(scope: Scope, key: string, files: readonly ManifestFile[]): Omit<InventoryInUse, 'isBinding'> {
+function contentsOf(
+  scope: Scope,
+  files: readonly ManifestFile[],
+): Record<'classes' | 'usable' | 'unusable', KubeObject[]> {
   const objects = files.flatMap((file) => file.objects.filter(isPart));
-  const parts = objects.filter(({ kind }) => kind !== 'DeviceClass');
   const isUsable = (part: KubeObject): boolean =>
-    !part.document.partial && (parts.length > MOST_CHECKED || !scope.isRefused(part));
+    !part.document.partial && (objects.length > MOST_CHECKED || !scope.isRefused(part));
+  const sorts = groupBy(objects, (part) => (part.kind === 'DeviceClass' ? 'class' : isUsable(part)));
+  return { classes: sorts.get('class') ?? [], usable: sorts.get(true) ?? [], unusable: sorts.get(false) ?? [] };
+}
+
+function fromFiles(scope: Scope, files: readonly ManifestFile[]): Omit<InventoryInUse, 'isBinding'> {
+  const { classes, usable, unusable } = contentsOf(scope, files);
   const headers = files.flatMap(({ text }) => importHeaderOf(text) ?? []);
-  const inventory = build(scope, key, parts.filter(isUsable));
+  const inventory = finish(build(scope, files, usable));
   const name = nameOf(scope, files);
   return {
     inventory,
-    classes: objects.filter(({ kind }) => kind === 'DeviceClass'),
+    classes,
     source: 'workspace',
     name,
     files: files.map(({ path }) => path),
     isImported: headers.length > 0,
     notImported: headers.flatMap(({ missing }) => missing),
-    leftOut: [
-      ...parts.filter((part) => !isUsable(part)),
-      ...inventory.skipped.map(({ origin }) => origin as KubeObject),
-    ],
+    leftOut: [...unusable, ...inventory.skipped.map(({ origin }) => origin as KubeObject)],
     problem: headers.some(({ formatVersion }) => formatVersion > IMPORT_FORMAT)
       ? `\`${name}\` was imported by a newer Kubefit. Update Kubefit, or import it again.`
       : undefined,
   };
 }
 
+function configuredPatterns({ config }: Scope): string[] {
+  return config.inventory.filter((entry) => !entry.startsWith(SAMPLE_PREFIX));
+}
+
+function configuredFiles(scope: Scope): ManifestFile[] {
+  return [...new Set(configuredPatterns(scope).flatMap((pattern) => scope.filesMatching(pattern)))];
+}
+
 /** The files of the `inventory` setting or flag. */
-export function configuredInventory(scope: Scope): InventoryInUse | undefined {
-  const patterns = scope.config.inventory.filter((entry) => !entry.startsWith(SAMPLE_PREFIX));
+function configuredInventory(scope: Scope): InventoryInUse | undefined {
+  const patterns = configuredPatterns(scope);
   if (patterns.length === 0) return undefined;
   return scope.memo('configured inventory', () => {
     const missing = patterns.find((pattern) => scope.filesMatching(pattern).length === 0);
-    const found = fromFiles(scope, 'configured', [...new Set(patterns.flatMap((entry) => scope.filesMatching(entry)))]);
+    const found = fromFiles(scope, configuredFiles(scope));
     const problem =
       missing === undefined
         ? found.problem
@@ -107,7 +127,6 @@ function fromPaths(scope: Scope, paths: readonly string[]): Omit<InventoryInUse,
   return scope.memo(`inventory in ${key}`, () =>
     fromFiles(
       scope,
-      key,
       paths.flatMap((path) => scope.fileAt(path) ?? []),
     ),
   );
@@ -118,14 +137,23 @@ function inSameFile(scope: Scope): InventoryInUse | undefined {
   return found?.inventory.slices.length ? { ...found, isBinding: true } : undefined;
 }
 
+/** Where one folder holds several clusters, an imported one is the user's; failing that, any is a guess. */
 function inNearestFolder(scope: Scope, drivers: readonly string[]): InventoryInUse | undefined {
+  const folder = ({ paths }: SlicePlace): string | undefined => folderOf(paths[0] ?? '');
   const away = ({ paths }: SlicePlace): number => distance(scope.file, paths[0] ?? '');
   const places = slicePlaces(scope).filter((place) => drivers.every((driver) => place.drivers.has(driver)));
-  for (const { paths } of places.sort((a, b) => away(a) - away(b))) {
-    const found = fromPaths(scope, paths);
-    const { slices, drivers: published } = found.inventory;
-    if (slices.length > 0 && drivers.every((driver) => published.has(driver)))
-      return { ...found, isBinding: folderOf(paths[0] ?? '') === folderOf(scope.file) };
+  for (const [home, rivals] of groupBy(
+    places.sort((a, b) => away(a) - away(b)),
+    folder,
+  )) {
+    const usable = rivals
+      .map(({ paths }) => fromPaths(scope, paths))
+      .filter(
+        ({ inventory }) => inventory.slices.length > 0 && drivers.every((driver) => inventory.drivers.has(driver)),
+      );
+    const imported = usable.filter(({ isImported }) => isImported);
+    const [found, ...others] = imported.length > 0 ? imported : usable;
+    if (found) return { ...found, isBinding: others.length === 0 && home === folderOf(scope.file) };
   }
   return undefined;
 }
@@ -138,4 +166,14 @@ export function fixedInventory(scope: Scope): InventoryInUse | undefined {
 /** The user's own inventory for something that needs `drivers`. Never a sample. */
 export function ownInventory(scope: Scope, drivers: readonly string[]): InventoryInUse | undefined {
   return fixedInventory(scope) ?? (scope.config.inventory.length > 0 ? undefined : inNearestFolder(scope, drivers));
+}
+
+/** Does ahead, in steps, what the first verdict on a large inventory would do in one go. */
+export function* prepareOwnInventory(scope: Scope): Steps {
+  const away = ({ paths }: SlicePlace): number => distance(scope.file, paths[0] ?? '');
+  const nearest = (): readonly string[] => slicePlaces(scope).toSorted((a, b) => away(a) - away(b))[0]?.paths ?? [];
+  const files =
+    scope.config.inventory.length > 0 ? configuredFiles(scope) : nearest().flatMap((path) => scope.fileAt(path) ?? []);
+  if (files.flatMap((file) => file.objects).length <= MOST_CHECKED) return;
+  yield* prepareInventory(yield* build(scope, files, contentsOf(scope, files).usable));
 }

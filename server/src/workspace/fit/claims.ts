@@ -1,3 +1,4 @@
+import { RESOURCE_VERSIONS } from '../../devices/inventory';
 import { Unreadable } from '../../devices/inventoryFields';
 import { readClaim, type Claim } from '../../fit/claim';
 import type { KubeObject } from '../../manifest/objects';
@@ -40,6 +41,12 @@ function channelClaim(object: KubeObject): Claim | Unknown {
 export function claimIn(object: KubeObject, scope: Scope): Claim | Unknown {
   return scope.memoFor(object, 'claim', () => {
     if (object.kind === 'ComputeDomain') return channelClaim(object);
+    if (!RESOURCE_VERSIONS.includes(object.apiVersion))
+      return new Unknown(
+        `Kubernetes 1.36 does not serve ${describe(object)} as \`${object.apiVersion}\`.`,
+        'Migrate it to `resource.k8s.io/v1` first.',
+        false,
+      );
     if (!scope.isWhole(object)) return unfinished(object);
     const spec = claimSpecOf(object);
     const origin: ClaimOrigin = { object, spec };

@@ -4,11 +4,12 @@ import { claimWorkload, type Workload } from '../../fit/workload';
 import type { ManifestFile } from '../../manifest/file';
 import type { KubeObject } from '../../manifest/objects';
 import { importHeaderOf } from '../devices/importFormat';
-import { ownInventoryFor, sampleInventory, sampleNamesFor, type Needs } from '../devices/inventories';
+import { ownInventoryFor, sampleNamesFor, type Needs } from '../devices/inventories';
 import { ownInventory, type InventoryInUse } from '../devices/ownInventory';
 import type { Scope } from '../scope';
 import { describe } from './claims';
 import { needsOf } from './needs';
+import { chooseSample } from './sampleChoice';
 import { Unknown, type Subject } from './subject';
 import { subjectOf } from './subjects';
 import { claimsIn, classInDoubt, classesFor, trial } from './trial';
@@ -21,6 +22,8 @@ export interface Judgement {
   /** The other samples with the right drivers: those on which it did not fit, and those that were not needed. */
   readonly triedSamples: readonly string[];
   readonly untriedSamples: readonly string[];
+  /** For a misfit on slices from another folder, which may be of an unrelated cluster: a sample on which it fits. */
+  readonly fittingSample?: string;
 }
 
 const IMPORT_STEP = 'Import your cluster with `kubefit import`, or add its ResourceSlices to the workspace.';
@@ -59,19 +62,6 @@ function onOwn(
   return !(answer instanceof Unknown) && answer.verdict !== 'fits' && incomplete ? incomplete : answer;
 }
 
-/** How far a misfit got. The sample on which it got furthest is the one that it was written for. */
-function progress(answer: Fit | Unknown): number {
-  if (answer instanceof Unknown) return -1;
-  const { cause, funnels } = answer.explain();
-  if (cause !== undefined && cause !== 'devices') return cause === 'copies' ? 3 : 2;
-  const passed = funnels.map(({ stages, blockedAt }) => {
-    const written = stages.filter(({ kind }) => kind === 'class' || kind === 'clause' || kind === 'capacity');
-    const at = blockedAt ? written.indexOf(blockedAt) : -1;
-    return at < 0 ? 1 : (at + (blockedAt?.left ? 0.5 : blockedAt?.failures ? -0.25 : 0)) / written.length;
-  });
-  return passed.reduce((sum, share) => sum + share, 0) / Math.max(passed.length, 1);
-}
-
 export function noInventory({ driverSets, isVague }: Needs): Unknown {
   const drivers = (driverSets[0] ?? []).map((driver) => `\`${driver}\``).join(' and ');
   const reason = isVague
@@ -82,28 +72,30 @@ export function noInventory({ driverSets, isVague }: Needs): Unknown {
 
 function onSamples(subject: Subject, workload: Workload, needs: Needs, scope: Scope): Judgement {
   const names = sampleNamesFor(scope, needs);
-  const tried: { inventory: InventoryInUse; answer: Fit | Unknown }[] = [];
-  for (const name of names) {
-    const inventory = sampleInventory(scope, name);
-    if (inventory.problem) return alone(subject, new Unknown(inventory.problem), inventory);
-    const answer = trial(subject.object, 'all', workload, inventory, scope);
-    if (!(answer instanceof Unknown) && answer.verdict === 'fits')
-      return {
-        subject,
-        answer,
-        inventory,
-        triedSamples: names.slice(0, tried.length),
-        untriedSamples: names.slice(tried.length + 1),
-      };
-    tried.push({ inventory, answer });
-  }
-  const [best] = tried.sort((a, b) => progress(b.answer) - progress(a.answer));
-  if (best)
-    return { subject, ...best, triedSamples: names.filter((name) => name !== best.inventory.name), untriedSamples: [] };
-  return alone(subject, noInventory(needs));
+  const chosen = chooseSample(subject.object, workload, names, scope);
+  if (!chosen) return alone(subject, noInventory(needs));
+  const at = names.indexOf(chosen.inventory.name);
+  const [before, after] = [names.slice(0, at), names.slice(at + 1)];
+  const { answer } = chosen;
+  return answer instanceof Unknown || answer.verdict === 'fits'
+    ? { subject, ...chosen, triedSamples: before, untriedSamples: after }
+    : { subject, ...chosen, triedSamples: [...before, ...after], untriedSamples: [] };
 }
 
-/** The judgement if no sample is needed for it; otherwise a way to get it. */
+function onFarInventory(
+  subject: Subject,
+  workload: Workload,
+  far: InventoryInUse,
+  needs: Needs,
+  scope: Scope,
+): Judgement {
+  const judgement = alone(subject, onOwn(subject, workload, far, needs.driverSets[0] ?? [], scope), far);
+  if (['fits', 'unknown'].includes(verdictOf(judgement))) return judgement;
+  const sample = onSamples(subject, workload, needs, scope);
+  return { ...judgement, fittingSample: verdictOf(sample) === 'fits' ? sample.inventory?.name : undefined };
+}
+
+/** The judgement if it could be a warning; otherwise a way to get it, since most are never shown. */
 function judgeOrDefer(subject: Subject, scope: Scope): Judgement | (() => Judgement) {
   const { workload } = subject;
   if (workload instanceof Unknown) return alone(subject, workload);
@@ -113,8 +105,9 @@ function judgeOrDefer(subject: Subject, scope: Scope): Judgement | (() => Judgem
   const doubt = classInDoubt(classes, scope);
   // The class may be in the inventory beside its slices, or be proved missing by it.
   const own = doubt ? ownInventory(scope, needs.driverSets[0] ?? []) : ownInventoryFor(scope, needs);
-  if (own && (!doubt || own.isImported || own.source === 'configured'))
+  if (own?.isBinding && (!doubt || own.isImported || own.source === 'configured'))
     return alone(subject, onOwn(subject, workload, own, needs.driverSets[0] ?? [], scope), own);
+  if (own && (!doubt || own.isImported)) return () => onFarInventory(subject, workload, own, needs, scope);
   return doubt ? alone(subject, doubt) : () => onSamples(subject, workload, needs, scope);
 }
 

@@ -59,6 +59,14 @@ function claimUses(object: KubeObject, pod: PodSource, scope: Scope): (ClaimUse 
   return uses;
 }
 
+/** The extended resources that the verdict leaves to a device plugin. */
+export function unmappedResources(pods: readonly PodSource[], scope: Scope): string[] {
+  const names = new Set(pods.flatMap(({ spec }) => extendedResourcesOf(spec)).map(({ key }) => String(key)));
+  if (names.size === 0) return [];
+  const mapped = classesWithResourceNames(scope).map(({ extendedResourceName }) => extendedResourceName);
+  return [...names].filter((name) => !mapped.includes(name) && !name.includes('kubernetes.io/'));
+}
+
 /** A count that is templated, or one for each node, is judged as 1. */
 export function countOf({ replicas }: PodSource): number {
   return typeof replicas.count === 'number' ? replicas.count : 1;

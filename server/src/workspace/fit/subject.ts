@@ -49,3 +49,12 @@ export interface Subject {
   /** What the verdict leaves out. */
   readonly notes: readonly string[];
 }
+
+/** Whether its pods differ in what they ask for, so that they cannot be counted as copies of one. */
+export function isMixed({ workload }: Subject): boolean {
+  const kinds = workload instanceof Unknown ? [] : workload.pods;
+  const [first] = kinds;
+  const isLikeFirst = ({ claims }: PodKind): boolean =>
+    claims.length === first?.claims.length && claims.every(({ claim }, i) => claim === first.claims[i]?.claim);
+  return !kinds.every(isLikeFirst);
+}

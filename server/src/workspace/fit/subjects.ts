@@ -7,7 +7,7 @@ import { gatesOf } from '../devices/gates';
 import { RESOURCE_GROUP, SCHEDULING_GROUP, membersOf, podGroupOf } from '../references';
 import type { Scope } from '../scope';
 import { claimIn, describe, refused, unfinished } from './claims';
-import { countOf, podWithDevices, writtenPod } from './pods';
+import { countOf, podWithDevices, unmappedResources, writtenPod } from './pods';
 import { TEMPLATED_STEP, Unknown, type Subject, type WrittenPod } from './subject';
 
 function claimSubject(object: KubeObject, scope: Scope): Subject {
@@ -67,6 +67,12 @@ function countNotes(sources: readonly PodSource[]): string[] {
   ].filter((note) => note !== false);
 }
 
+function resourceNotes(sources: readonly PodSource[], scope: Scope): string[] {
+  return unmappedResources(sources, scope).map(
+    (name) => `\`${name}\` is not simulated: no DeviceClass of yours maps it.`,
+  );
+}
+
 function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
   const asking = podsOf(object).flatMap((source) => {
     const pod = podWithDevices(object, source, scope);
@@ -75,7 +81,7 @@ function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
   if (asking.length === 0) return undefined;
   const sources = asking.map(({ source }) => source);
   const wanted = sources.reduce((sum, source) => sum + countOf(source), 0);
-  const notes = countNotes(sources);
+  const notes = [...countNotes(sources), ...resourceNotes(podsOf(object), scope)];
   if (scope.isRefused(object))
     notes.push(`The API server would refuse ${describe(object)} until its errors are corrected.`);
   return {
@@ -118,6 +124,10 @@ function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
   const wantedAt = minCountOf(object);
   if (!wantedAt.parent?.isSet) return undefined;
   const workload = gangWorkload(object, wantedAt.number, scope);
+  const notes = resourceNotes(
+    membersOf(object, scope).map(({ pod }) => pod),
+    scope,
+  );
   return {
     object,
     role: 'gang',
@@ -125,7 +135,7 @@ function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
     wantedAt,
     gangSize: wantedAt.number ?? 1,
     workload,
-    notes: [],
+    notes,
   };
 }
 

@@ -1,0 +1,71 @@
+// The report view, the picker, the status item and the import, as a user works them.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { deviceClass, slice as sliceObject } from '../preview/fixtures';
+import { standInKubectl } from '../preview/standInKubectl';
+import { MIGRATED_CLAIM, TWO_CARDS, slice } from '../support/manifests';
+import { inScratch } from '../support/scratch';
+import { withWorkbench } from './workbench';
+
+const statusItem = (page, text) => page.locator('.statusbar-item', { hasText: text }).first();
+
+async function choose(page, text) {
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+}
+
+/** `vsix` is left out to run this checkout's build. */
+export const fitTests = (vsix) => ({
+  'the fit report opens from a lens and follows typing': () =>
+    withWorkbench({ vsix, files: { 'claim.yaml': TWO_CARDS, 'rack.yaml': slice(3) } }, async ({ page, open, goTo }) => {
+      await open('claim.yaml');
+      await page.locator('.codelens-decoration a', { hasText: 'Fits' }).click();
+      const report = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+      await report.locator('h1', { hasText: 'Fits' }).waitFor();
+      assert.equal(await report.locator('div.tile.assigned').count(), 2);
+      await page.locator('.editor-instance .view-line').first().click();
+      await goTo(12, 21);
+      await page.keyboard.type('0');
+      await report.locator('h1', { hasText: 'Does not fit' }).waitFor();
+    }),
+
+  'the status item names the inventory, and the picker switches it': () =>
+    withWorkbench({ vsix, files: { 'claim.yaml': MIGRATED_CLAIM } }, async ({ page, open }) => {
+      await open('claim.yaml');
+      await statusItem(page, 'sample nvidia-h100').click();
+      await choose(page, 'nvidia-l4');
+      await page.locator('.codelens-decoration', { hasText: '4 copies at once · sample nvidia-l4' }).waitFor();
+      await statusItem(page, 'sample nvidia-l4').click();
+      await choose(page, 'Automatic');
+      await statusItem(page, 'sample nvidia-h100').waitFor();
+    }),
+
+  'Import from Cluster saves an inventory and offers to use it': () =>
+    inScratch({}, (tools) => {
+      const list = (item) => JSON.stringify({ items: [item] });
+      const bin = standInKubectl(tools, {
+        resourceslices: list(sliceObject('a', 4)),
+        deviceclasses: list(deviceClass()),
+      });
+      // Without VSCODE_CLI the editor takes its PATH from a login shell, which could find a real kubectl.
+      const env = { PATH: bin + delimiter + process.env.PATH, VSCODE_CLI: '1' };
+      return withWorkbench(
+        { vsix, files: { 'app/claim.yaml': TWO_CARDS }, env },
+        async ({ page, open, command, folder }) => {
+          await open('app/claim.yaml');
+          await page.locator('.codelens-decoration', { hasText: 'Fit unknown' }).waitFor();
+          await command('Kubefit: Import from Cluster');
+          await choose(page, /^lab\s*current/);
+          await page
+            .locator('.quick-input-widget', { hasText: 'Save the inventory as' })
+            .locator('.monaco-button', { hasText: 'OK' })
+            .click();
+          await page.locator('.notification-toast .monaco-button', { hasText: 'Use as Inventory' }).click();
+          await page
+            .locator('.codelens-decoration', { hasText: '2 copies at once · kubefit-inventory.yaml' })
+            .waitFor();
+          assert.match(readFileSync(`${folder}/kubefit-inventory.yaml`, 'utf8'), /from context "lab"/);
+        },
+      );
+    }),
+});
