@@ -73,7 +73,8 @@ export class Configuration {
 
   private nearestFile(path: string): string | undefined {
     for (const folder of foldersAbove(path)) {
-      if (!this.byFolder.has(folder)) this.byFolder.set(folder, this.files.get(resolvePath(folder, CONFIG_NAME))?.path);
+      if (!this.byFolder.has(folder))
+        this.byFolder.set(folder, this.files.getUntracked(resolvePath(folder, CONFIG_NAME))?.path);
       const found = this.byFolder.get(folder);
       if (found) return found;
     }
@@ -82,7 +83,7 @@ export class Configuration {
 
   private combine(file: string | undefined, project: Project | undefined, alone: boolean): Config {
     const folder = file === undefined ? undefined : folderOf(file);
-    const manifest = file === undefined ? undefined : this.files.get(file);
+    const manifest = file === undefined ? undefined : this.files.getUntracked(file);
     const fromFile = readSettings((manifest && configDocument(manifest))?.root ?? new Field(undefined)).settings;
     // In order of precedence.
     const sources = [

@@ -84,6 +84,11 @@ export class Files {
 
   get(path: string): ManifestFile | undefined {
     this.dependencies.read(`file:${path}`);
+    return this.getUntracked(path);
+  }
+
+  /** For configuration and kustomizations, a change to which discards every result anyway. */
+  getUntracked(path: string): ManifestFile | undefined {
     const known = this.files.get(path);
     if (known) return known;
     const file = this.read(path);

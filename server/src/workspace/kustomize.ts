@@ -61,15 +61,7 @@ export class Kustomizations {
         labelled: role.labelled || uses('commonLabels', 'labels'),
         patched:
           role.patched ||
-          uses(
-            'patches',
-            'patchesStrategicMerge',
-            'patchesJson6902',
-            'replacements',
-            'components',
-            'replicas',
-            'images',
-          ),
+          uses('patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements', 'components', 'replicas'),
       };
     }
     return role;
@@ -77,7 +69,7 @@ export class Kustomizations {
 
   private in(folder: string): Field | undefined {
     if (!this.byFolder.has(folder)) {
-      const documents = NAMES.flatMap((name) => this.files.get(resolvePath(folder, name))?.documents ?? []);
+      const documents = NAMES.flatMap((name) => this.files.getUntracked(resolvePath(folder, name))?.documents ?? []);
       this.byFolder.set(folder, documents.find((document) => document.root.isSet)?.root);
     }
     return this.byFolder.get(folder);

@@ -37,8 +37,10 @@ export class Scope {
 
   /** The visible objects of this name in any namespace, nearest first. */
   named(group: string, kind: string, name: string): KubeObject[] {
-    const away = (object: KubeObject): number => distance(this.file, object.document.file);
-    return this.visible(group, kind, name).sort((a, b) => away(a) - away(b) || this.inOrder(a, b));
+    return this.visible(group, kind, name)
+      .map((object) => ({ object, away: distance(this.file, object.document.file) }))
+      .sort((a, b) => a.away - b.away || this.inOrder(a.object, b.object))
+      .map(({ object }) => object);
   }
 
   /** The nearest object of this name that could be in `namespace`. An omitted namespace matches any. */
@@ -82,10 +84,10 @@ export class Scope {
     return !object.document.partial && !this.workspace.isPatch(object);
   }
 
-  /** Whether a kustomization may change the object's labels, replicas or other fields when it is built. */
+  /** Whether a kustomization may change the object's fields, or a Namespace's labels, when it is built. */
   mayBePatched(object: KubeObject): boolean {
     const { labelled, patched } = this.workspace.kustomizations.roleOf(object.document.file);
-    return labelled === true || patched === true;
+    return patched === true || (labelled === true && object.kind === 'Namespace');
   }
 
   /** The scope in which another object's own references resolve. */
