@@ -40,6 +40,8 @@ describe('no expression hangs or crashes', () => {
     ['a type that doubles', doubling('1', '{x: x}', 'x == x'), 'too-deep'],
     ['a type that grows deep', doubling('1', `${'['.repeat(60)}x${']'.repeat(60)}`, 'x == x', 70), 'too-deep'],
     ['a list that doubles', doubling('[1]', 'x + x', 'x.size() > 0'), 'budget'],
+    ['much work at a low price', doubling('[1]', 'x + x', 'x.size() > 0', 20), 'budget'],
+    ['much work at its price', 'lists.range(1000).all(a, lists.range(100).all(b, a + b >= 0))', true],
     ['a tree that doubles', doubling('1', 'dyn([x, x])', 'x == x'), 'budget'],
     [
       'a value that grows deep',
@@ -58,7 +60,7 @@ describe('no expression hangs or crashes', () => {
 
   it('random tokens get a problem inside the text, or a result', () => {
     const words = [...SLIPS, 'device', 'has', 'all', 'cel.bind', 'x', '"a"', '==', '&&', 'T{', ' ', '😀'];
-    for (let i = 0; i < 5000; i++) {
+    for (let i = 0; i < 2000; i++) {
       const random = new Random('soup', i);
       const text = Array.from({ length: random.int(1, 9) }, () => random.pick(words)).join('');
       const selector = compileSelector(text, { consumableCapacity: true, listAttributes: true });

@@ -49,6 +49,19 @@ describe('hover in a selector', () => {
     checkHover(files, 'true for **1 of 2 devices**');
   });
 
+  it('does not call a guarded read an error', () => {
+    const markdown = hoverOf(acme(`has(${ACME}.lanes) && ${ACME}.lan$0es > 4`));
+    expect(markdown).toContain('true for **1 of 3 devices**; another condition decides for 1');
+    expect(markdown).not.toContain('error');
+  });
+
+  it("counts only the driver's devices when the class is not known", () => {
+    checkHover(claim('device.attributes["dra.net"].rd$0ma == true', 'unknown'), [
+      /\d devices\*\*\n/,
+      'Of the `dra.net` devices',
+    ]);
+  });
+
   it('claims no devices for a driver that nothing is known of', () => {
     expect(hoverOf(claim(`${ACME}.a$0 == 1`, 'acme'))).toBe(
       '`acme.io/a`: any\n\n_Estimated cost: 4 here, 5 in all; the limit is 1,000,000_',

@@ -28,7 +28,8 @@ export function equals(a: CelValue, b: CelValue): boolean | undefined {
       return isTagged(b, 'type') && a.name === b.name;
     case 'optional':
       if (!isTagged(b, 'optional')) return false;
-      return a.value === undefined || b.value === undefined ? a.value === b.value : equals(a.value, b.value);
+      if (a.value === undefined || b.value === undefined) return a.value === b.value;
+      return a.isSpoilt || b.isSpoilt ? undefined : equals(a.value, b.value);
     case 'quantity':
       // The result of `add` or `sub` is refused on the right, as if it were of another type.
       return isTagged(b, 'quantity') && !b.storage ? a.quantity.nanos === b.quantity.nanos : undefined;

@@ -49,7 +49,7 @@ export interface Environment {
   readonly messages: ReadonlyMap<string, MessageSpec>;
 }
 
-export function readOverload([signature, run, price]: OverloadSpec): Overload {
+function readOverload([signature, run, price]: OverloadSpec): Overload {
   const [, target, args = '', result = ''] = /^(?:(.+)\.)?\((.*)\): (.+)$/.exec(signature) ?? [];
   return {
     isMethod: target !== undefined,

@@ -35,11 +35,15 @@ export function fail(message: string): never {
 /** Several times the cost limit, since our steps are not Kubernetes' units. */
 const STEP_BUDGET = 5_000_000;
 
+/** Some work is far dearer than its price, and callers size their own budgets by the price. */
+const FREE_STEPS = 100_000;
+const STEPS_PER_COST = 50;
+
 let stepsLeft = STEP_BUDGET;
 
-/** Runs `work` on a fresh budget. Evaluation is synchronous and never nested, so one counter serves. */
-export function attempt<T>(work: () => T): T | Failure {
-  stepsLeft = STEP_BUDGET;
+/** Runs `work` on a budget that suits its estimated cost. Evaluation is synchronous and never nested, so one counter serves. */
+export function attempt<T>(work: () => T, cost?: bigint): T | Failure {
+  stepsLeft = cost === undefined ? STEP_BUDGET : Math.min(STEP_BUDGET, FREE_STEPS + STEPS_PER_COST * Number(cost));
   try {
     return work();
   } catch (error) {

@@ -126,7 +126,7 @@ export class Selector {
   /** The value of any node of the tree that has no type problem within it. */
   evaluate(node: Expr, device: SelectorDevice): CelValue | Failure {
     const program = this.programs.get(node) ?? this.compileNode(node);
-    return program ? attempt(() => program(device)) : this.invalid();
+    return program ? attempt(() => program(device), this.cost) : this.invalid();
   }
 
   private compileNode(node: Expr): Program | undefined {

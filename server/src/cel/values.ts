@@ -27,6 +27,8 @@ export interface TimestampValue {
 export interface OptionalValue {
   readonly type: 'optional';
   readonly value: CelValue | undefined;
+  /** It still has a value, but taking that out is an error. */
+  readonly isSpoilt?: boolean;
 }
 
 export interface QuantityValue {

@@ -33,7 +33,7 @@ export async function refereeAnswer(referee: Referee, question: Question): Promi
   }
 }
 
-export function ourResults({ expression, ...features }: Question): (boolean | Failure)[] {
+function ourResults({ expression, ...features }: Question): (boolean | Failure)[] {
   const selector = compileSelector(expression, features);
   return devicesFor(features.listAttributes).map((device) => selector.matches(selectorDevice(device.driver, device)));
 }

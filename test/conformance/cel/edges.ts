@@ -23,6 +23,11 @@ GPU.driverVersion in ["a"] || true ¦ GPU.driverVersion in {"a": 1} ¦ GPU.drive
 [GPU.driverVersion] == ["a"] ¦ quantity("2") == quantity("1").add(1) ¦ quantity("1").add(1) == quantity("2")
 GPU.model.allowed() ¦ GPU.model.path("a").check("b").errored() ¦ GPU.model.labelSelector("a=b,c=d").name("e").check("f").allowed()
 "a".indexOf("", 5) == 5 ¦ "a".indexOf("a", -1) == 1 ¦ "abc".charAt(3) == "" ¦ string(1e6) == "1e+06" ¦ "%.20e".format([1.5]).size() == 20
+isURL("http://a::1") ¦ isURL("ftp://a::1") ¦ GPU.type.orValue("a") == "gpu"
+cel.bind(o, GPU.?driverVersion, o.hasValue()) ¦ cel.bind(o, GPU.?driverVersion, o.value().major() > 0) ¦ cel.bind(o, GPU.?index, o.value() > 0)
+GPU.?driverVersion.optMap(v, v).value().major() > 0 ¦ (true ? GPU.?driverVersion : optional.none()).value().major() > 0
+(true ? optional.of(quantity("1")) : optional.none()).value().isInteger() ¦ cel.bind(o, optional.of(optional.none()), dyn(o.value()) == null)
+GPU.nodes.sortBy(x, 1).hasValue() ¦ GPU.nodes.sortBy(x, x).hasValue()
 lists.range(49).includes(48) ¦ lists.range(49).includes(47) ¦ GPU.modes.exists(m, m.contains("a")) ¦ dyn([1]).flatten() == [1]
 [dyn(1), dyn("a")].isSorted() ¦ [dyn(1), dyn(2.0)].sum() == 3 ¦ lists.range(-1) == [] ¦ math.abs(1) == 1 ¦ "a".reverse() == "a"
 lists.range(1000).all(a, lists.range(300).all(b, true)) ¦ lists.range(1000).all(a, lists.range(100).all(b, true))

@@ -116,7 +116,7 @@ export const FORMS: Record<string, string[]> = {
     «list(T)».all(i, x, «i:int,x:T→bool») ¦ «map(T)».exists(k, x, «k:string,x:T→bool») ¦ «list(T)».existsOne(i, x, «i:int,x:T→bool»)
     device.attributes.exists(d, m, m.exists(k, «d:string,k:string→bool»)) ¦ device.capacity[‹domain›].all(k, q, «k:string,q:quantity→bool»)
     ‹gpu›.exists(k, x, «k:string,x:string→bool») ¦ cel.bind(g, ‹gpu›, g.model.contains(«string») && has(g.‹name›))
-    «optional(T)».hasValue() ¦ «list(O)».isSorted()
+    cel.bind(o, «optional(T)», o.hasValue() && cel.bind(x, o.value(), «x:T→bool»)) ¦ «optional(T)».hasValue() ¦ «list(O)».isSorted()
     sets.contains(«list(T)», «list(T)») ¦ sets.equivalent(«list(T)», «list(T)») ¦ sets.intersects(«list(T)», «list(T)»)
     isQuantity(‹quantity›) ¦ isQuantity(«string») ¦ «quantity».isGreaterThan(«quantity») ¦ «quantity».isLessThan(«quantity») ¦ «quantity».isInteger()
     isSemver(‹semver›) ¦ isSemver(‹semver›, «bool») ¦ isSemver(«string») ¦ «semver».isGreaterThan(«semver») ¦ «semver».isLessThan(«semver»)

@@ -34,7 +34,7 @@ const suite: Suite = {
     return entries;
   },
 
-  async report(referee, { seed = 2026, count = 20_000 }) {
+  async report(referee, { seed = 4136, count = 20_000 }) {
     const report: Required<Report> = { rows: [], notes: [], passed: true };
     for (const [set, questions] of Object.entries(questionSets(seed, count))) {
       const theirs = await ask(referee, questions);

@@ -290,7 +290,7 @@ class Checker {
         const type = this.visit(body);
         if (!parseTypes(ORDERED_TYPES.join()).some((ordered) => this.unifier.accepts([type], [ordered])))
           this.report(body, { message: `\`sortBy\` cannot order by ${this.show(type)}.` });
-        return target.name === 'list' ? target : DYN;
+        return target.name === 'list' ? target : isDynamic(type) ? DYN : makeType('list', DYN);
       }
       default:
         this.expect(body, BOOL, role);

@@ -3,7 +3,7 @@ import type { Checked } from '../check/checker';
 import type { ByDomain, SelectorDevice } from '../device';
 import type { Environment } from '../environment';
 import { Failure, spend } from '../failure';
-import { asOptional } from '../library/optionals';
+import { heldBy, passedOn } from '../library/optionals';
 import { CelMap, hashable, isList, isTagged, type CelValue } from '../values';
 import { has, read } from './access';
 import { dispatch } from './dispatch';
@@ -107,7 +107,7 @@ class Compiler {
         return (device) => decide(node.operator === '||', operands, (operand) => operand(device));
       }
       case 'conditional': {
-        const [test, a, b] = [this.compile(node.condition), this.compile(node.whenTrue), this.compile(node.whenFalse)];
+        const [test, a, b] = [this.compile(node.condition), this.branch(node.whenTrue), this.branch(node.whenFalse)];
         return (device) => (asBool(test(device)) ? a(device) : b(device));
       }
       case 'list': {
@@ -130,6 +130,11 @@ class Compiler {
     }
   }
 
+  private branch(node: Expr): Program {
+    const run = this.compile(node);
+    return node.kind === 'select' || node.kind === 'index' ? run : (device) => passedOn(run(device));
+  }
+
   private isDevice(node: Expr): boolean {
     return (
       node.kind === 'ident' && this.checked.types.get(node)?.name === 'device' && !this.checked.declarations.has(node)
@@ -143,12 +148,13 @@ class Compiler {
     const unbound = (): never => {
       throw new Failure('unbound', `\`${name}\` takes a different value for each item`);
     };
-    return this.slots.get(declaration)?.read ?? unbound;
+    const value = this.slots.get(declaration)?.read ?? unbound;
+    return (device) => passedOn(value(device));
   }
 
   private item({ value, optional }: Item): (device: SelectorDevice) => CelValue | undefined {
     const run = this.compile(value);
-    return optional ? (device) => asOptional(run(device)).value : run;
+    return optional ? (device) => heldBy(run(device)) : run;
   }
 
   private entries(pairs: readonly (readonly [Program, Item])[]): (device: SelectorDevice) => Entry[] {
@@ -168,7 +174,7 @@ class Compiler {
         const held = first(device);
         // On an attribute that was read without `?`, these change nothing.
         if (!isTagged(held, 'optional')) return held;
-        return held.value === undefined ? second(device) : name === 'or' ? held : held.value;
+        return held.value === undefined ? second(device) : name === 'or' ? held : (heldBy(held) ?? null);
       };
     }
     const overloads = this.checked.overloads.get(node) ?? [];

@@ -1,7 +1,7 @@
 import type { LoopMacro } from '../ast';
 import { Failure, fail, overlookable } from '../failure';
 import { sortByKeys } from '../library/lists';
-import { asOptional } from '../library/optionals';
+import { heldBy, passedOn } from '../library/optionals';
 import { formatValue } from '../print';
 import { CelMap, NONE, isList, optional, typeNameOf, type CelValue } from '../values';
 
@@ -50,9 +50,9 @@ export function runLoop(
   filter?: (entry: Entry) => CelValue,
 ): CelValue {
   if (macro === 'optMap' || macro === 'optFlatMap') {
-    const { value } = asOptional(target);
+    const value = heldBy(target);
     if (value === undefined) return NONE;
-    return macro === 'optMap' ? optional(body([value, value])) : body([value, value]);
+    return passedOn(macro === 'optMap' ? optional(body([value, value])) : body([value, value]));
   }
   const all = entriesOf(target, variables);
   const entries = filter ? all.filter((entry) => asBool(filter(entry))) : all;

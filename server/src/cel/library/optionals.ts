@@ -1,5 +1,5 @@
 import { Failure, fail, spend } from '../failure';
-import { CelMap, NONE, isList, isTagged, numberOf, optional } from '../values';
+import { CelMap, NONE, isList, isTagged, numberOf, optional, typeNameOf } from '../values';
 import type { CelList, CelValue, OptionalValue } from '../values';
 import { define, type FunctionSpec } from './define';
 import { YEAR_1 } from './time';
@@ -12,14 +12,32 @@ function isZero(value: CelValue): boolean {
   return value === null || value === false || Number(numberOf(value)) === 0;
 }
 
-export function asOptional(value: CelValue): OptionalValue {
+function asOptional(value: CelValue): OptionalValue {
   if (isTagged(value, 'optional')) return value;
   throw new Failure('type', 'expected an optional');
 }
 
+export function heldBy(held: CelValue): CelValue | undefined {
+  const { value, isSpoilt } = asOptional(held);
+  if (!isSpoilt || value === undefined) return value;
+  return fail(
+    `Kubernetes loses the ${typeNameOf(value)} in an optional that passes through a variable or a macro; take it out first`,
+  );
+}
+
+const SPOILT_IN_PASSING: ReadonlySet<string> = new Set(['semver', 'quantity', 'url', 'ip', 'cidr']);
+
+/** Kubernetes unpacks and repacks an optional that it passes on, which its own types do not survive. */
+export function passedOn(held: CelValue): CelValue {
+  if (!isTagged(held, 'optional') || held.value === undefined) return held;
+  let inner: CelValue = held.value;
+  while (isTagged(inner, 'optional')) inner = inner.value ?? null;
+  return { type: 'optional', value: inner, isSpoilt: SPOILT_IN_PASSING.has(typeNameOf(inner)) };
+}
+
 function unwrap(list: CelList): CelList {
   spend(list.length);
-  return list.map((item) => asOptional(item).value).filter((item) => item !== undefined);
+  return list.map(heldBy).filter((item) => item !== undefined);
 }
 
 export function optionalFunctions(): FunctionSpec[] {
@@ -39,7 +57,7 @@ export function optionalFunctions(): FunctionSpec[] {
     ]),
     define('value', 'The value of the optional. Fails if it has none.', [
       'optional(V).(): V',
-      ({ value }: OptionalValue) => (value === undefined ? fail('the optional has no value') : value),
+      (held: OptionalValue) => (held.value === undefined ? fail('the optional has no value') : (heldBy(held) ?? null)),
     ]),
     // The evaluator calls these two only for an empty optional, since they do not evaluate an unused argument.
     define('or', 'This optional if it holds a value, else the other.', [

@@ -9,7 +9,7 @@ const patterns = new Map<string, Re2.RE2JS>();
 export function compilePattern(pattern: string): Re2.RE2JS {
   const known = patterns.get(pattern);
   if (known) return known;
-  spend(100 * pattern.length);
+  spend(8 * pattern.length);
   // Loaded on first use: it is large, and few selectors match patterns.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { RE2JS, RE2JSException } = require('re2js') as typeof Re2;

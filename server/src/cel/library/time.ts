@@ -82,6 +82,15 @@ export function formatTimestamp({ nanos, offset }: TimestampValue): string {
   return local + fraction + (offset === 0 ? 'Z' : zone);
 }
 
+/** Making one is slow. */
+let lastFormatter: { zone: string; format: Intl.DateTimeFormat } | undefined;
+
+function formatterFor(zone: string): Intl.DateTimeFormat {
+  if (lastFormatter?.zone !== zone)
+    lastFormatter = { zone, format: new Intl.DateTimeFormat('en', { timeZone: zone, timeZoneName: 'longOffset' }) };
+  return lastFormatter.format;
+}
+
 /** Seconds east of UTC in a named zone, or in one written `+05:30`. */
 function zoneOffset(zone: string, milliseconds: number): number {
   if (zone === '' || zone === 'UTC' || zone === 'Local') return 0;
@@ -90,11 +99,11 @@ function zoneOffset(zone: string, milliseconds: number): number {
     const [, hours = '', minutes] = /^([+-]?\d+):([+-]?\d+)$/.exec(zone) ?? unknown();
     return (Number(hours) * 60 + (hours.startsWith('-') ? -1 : 1) * Number(minutes)) * 60;
   }
-  // Intl is slow, and unlike Kubernetes it ignores letter case.
-  spend(2000);
+  // Unlike Kubernetes, Intl ignores letter case.
   if (!/^[A-Z]/.test(zone)) unknown();
+  spend(lastFormatter?.zone === zone ? 50 : 2000);
   try {
-    const written = new Intl.DateTimeFormat('en', { timeZone: zone, timeZoneName: 'longOffset' }).format(milliseconds);
+    const written = formatterFor(zone).format(milliseconds);
     const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT(.)(\d+):(\d+)(?::(\d+))?/.exec(written) ?? [];
     return (sign === '+' ? 1 : -1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
   } catch {

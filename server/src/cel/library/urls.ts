@@ -22,8 +22,9 @@ function escapePath(path: string): string {
   );
 }
 
-function isHost(host: string): boolean {
-  if (!host.startsWith('[')) return HOST.test(host) && /^[^:]*$|:\d*$/.test(host);
+function isHost(host: string, scheme: string): boolean {
+  const port = /^https?$/i.test(scheme) ? /^[^:]*(:\d*)?$/ : /^[^:]*$|:\d*$/;
+  if (!host.startsWith('[')) return HOST.test(host) && port.test(host);
   const [, address = ''] = /^\[([^%\]]*)(?:%25[^\]]+)?\](?::\d*)?$/.exec(host) ?? [];
   return address.includes(':') && readV6(address) !== undefined;
 }
@@ -39,7 +40,7 @@ function read(text: string, asRequest: boolean): UrlValue | undefined {
   const hasAuthority = rest.startsWith('//') && (written !== '' || (!asRequest && !rest.startsWith('///')));
   const [, user = '', host = '', tail = rest] = (hasAuthority && /^\/\/([^/]*@)?([^/]*)([^]*)$/.exec(rest)) || [];
   const isOpaque = written !== '' && !rest.startsWith('/');
-  if (!isHost(host) || !/^[\w\-.:~!$&'()*+,;=%@]*$/.test(user) || BAD_ESCAPE.test(user)) return undefined;
+  if (!isHost(host, written) || !/^[\w\-.:~!$&'()*+,;=%@]*$/.test(user) || BAD_ESCAPE.test(user)) return undefined;
   if (!isOpaque && BAD_ESCAPE.test(tail)) return undefined;
   const [scheme, path] = [written.toLowerCase(), isOpaque ? '' : escapePath(tail)];
   const normal = JSON.stringify([scheme, hasAuthority, user, host, isOpaque ? rest : path, query, fragment]);

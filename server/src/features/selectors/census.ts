@@ -20,12 +20,16 @@ export interface Census {
   readonly inUse: InventoryInUse;
   readonly groups: readonly { readonly input: SelectorDevice; readonly count: number }[];
   readonly total: number;
+  /** Set if the class is not known, and the devices of this driver stand in for its own. */
+  readonly driver: string | undefined;
   /** The budget ran out before the whole inventory was looked at. */
   readonly isPartial: boolean;
 }
 
 export interface Tally {
   readonly value: CelValue | Failure;
+  /** An error that another condition hides, so that it does no harm. */
+  readonly isGuarded: boolean;
   count: number;
 }
 
@@ -39,10 +43,18 @@ function driverAt(analysis: SelectorAnalysis, node: Expr): string | undefined {
   return certain ?? named.find((name) => name !== '' && name !== 'resource.kubernetes.io');
 }
 
-function censusOf(inUse: InventoryInUse, { selector, reads, setting }: SelectorAnalysis): Census {
+function censusOf(
+  inUse: InventoryInUse,
+  { selector, reads, setting }: SelectorAnalysis,
+  likelyDriver: string | undefined,
+): Census {
   const before = setting.before.filter((earlier): earlier is Selector => earlier?.problems.length === 0);
   const all = [...before, selector];
-  const alike = deviceGroups(inUse.inventory, [...before.map((earlier) => new SelectorReads(earlier)), reads]);
+  // A class that cannot be read most likely keeps other drivers' devices out.
+  const driver =
+    before.length < setting.before.length && inUse.inventory.drivers.has(likelyDriver ?? '') ? likelyDriver : undefined;
+  const chain = [...before.map((earlier) => new SelectorReads(earlier)), reads];
+  const alike = deviceGroups(inUse.inventory, chain).filter(({ input }) => input.driver === (driver ?? input.driver));
   const most = Math.ceil(WORK_BUDGET / all.reduce((cost, one) => cost + Number(one.cost ?? 1000n), 20));
   // Devices that agree on the names read may still differ for a selector that loops over a map.
   const separate = all.some((one) => !one.reads) ? alike.flatMap(({ devices }) => devices) : undefined;
@@ -51,7 +63,7 @@ function censusOf(inUse: InventoryInUse, { selector, reads, setting }: SelectorA
     : alike.slice(0, most).map(({ input, devices }) => ({ input, count: devices.length }));
   const groups = examined.filter(({ input }) => before.every((earlier) => earlier.matches(input) === true));
   const total = groups.reduce((sum, { count }) => sum + count, 0);
-  return { inUse, groups, total, isPartial: examined.length < (separate ?? alike).length };
+  return { inUse, driver, groups, total, isPartial: examined.length < (separate ?? alike).length };
 }
 
 /** Of the user's own inventory; without one, of the first sample that has a matching device, or any of the class. */
@@ -59,14 +71,14 @@ export function takeCensus(scope: Scope, analysis: SelectorAnalysis, node: Expr)
   const driver = driverAt(analysis, node);
   const drivers = driver === undefined ? [] : [driver];
   const own = ownInventory(scope, drivers);
-  if (own) return own.problem ? undefined : censusOf(own, analysis);
+  if (own) return own.problem ? undefined : censusOf(own, analysis, driver);
   let fallback: Census | undefined;
   for (const name of sampleNamesFor(scope, {
     driverSets: [drivers],
     isVague: driver === undefined,
     requestsCapacity: false,
   })) {
-    const census = censusOf(sampleInventory(scope, name), analysis);
+    const census = censusOf(sampleInventory(scope, name), analysis, driver);
     if (census.total === 0) continue;
     const { selector } = analysis;
     if (selector.problems.length > 0 || census.groups.some(({ input }) => selector.matches(input) === true))
@@ -82,8 +94,9 @@ export function tally({ groups }: Census, selector: Selector, node: Expr): Tally
   for (const { input, count } of groups) {
     const value = selector.evaluate(node, input);
     if (value instanceof Failure && ['invalid', 'budget', 'unbound'].includes(value.cause)) return undefined;
-    const key = value instanceof Failure ? `! ${value.message}` : formatValue(value);
-    const entry = tallies.get(key) ?? { value, count: 0 };
+    const isGuarded = value instanceof Failure && !(selector.matches(input) instanceof Failure);
+    const key = value instanceof Failure ? `! ${isGuarded} ${value.message}` : formatValue(value);
+    const entry = tallies.get(key) ?? { value, isGuarded, count: 0 };
     entry.count += count;
     tallies.set(key, entry);
   }

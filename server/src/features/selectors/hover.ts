@@ -95,28 +95,37 @@ function figuresOf(census: Census, { analysis, chain }: Draft, node: Expr): Bloc
 }
 
 function passing(tallies: readonly Tally[], total: number): Line {
-  const passed = tallies.find(({ value }) => value === true)?.count ?? 0;
-  const failures = tallies.flatMap(({ value, count }) => (value instanceof Failure ? { ...value, count } : []));
-  const failed = failures.reduce((sum, { count }) => sum + count, 0);
-  const errors = failures[0] ? prose(`; an error on ${figure(failed)}: ${failures[0].message}`) : [];
-  return ['true for ', { strong: `${figure(passed)} of ${counted(total, 'device')}` }, ...errors];
+  const passed = devicesIn(tallies.filter(({ value }) => value === true));
+  const guarded = tallies.filter(({ isGuarded }) => isGuarded);
+  const failures = tallies.filter(({ value, isGuarded }) => value instanceof Failure && !isGuarded);
+  const commonest = failures[0]?.value;
+  return [
+    'true for ',
+    { strong: `${passed} of ${counted(total, 'device')}` },
+    ...(guarded.length > 0 ? [`; another condition decides for ${devicesIn(guarded)}`] : []),
+    ...(commonest instanceof Failure ? prose(`; an error on ${devicesIn(failures)}: ${commonest.message}`) : []),
+  ];
+}
+
+function devicesIn(tallies: readonly Tally[]): string {
+  return figure(tallies.reduce((sum, { count }) => sum + count, 0));
 }
 
 function valueTable(tallies: readonly Tally[]): Block {
-  const label = ({ value }: Tally): Line => {
+  const label = ({ value, isGuarded }: Tally): Line => {
     if (!(value instanceof Failure)) return [{ code: formatValue(value) }];
-    return prose(value.cause === 'missing' ? 'absent' : `error: ${value.message}`);
+    return prose((value.cause === 'missing' ? 'absent' : `error: ${value.message}`) + (isGuarded ? ', guarded' : ''));
   };
   const shown = tallies.length > MOST_VALUES + 1 ? tallies.slice(0, MOST_VALUES) : tallies;
   const rest = tallies.slice(shown.length);
   const rows = shown.map((entry): Line[] => [label(entry), [figure(entry.count)]]);
-  if (rest.length > 0)
-    rows.push([[`${figure(rest.length)} more`], [figure(rest.reduce((sum, { count }) => sum + count, 0))]]);
+  if (rest.length > 0) rows.push([[`${figure(rest.length)} more`], [devicesIn(rest)]]);
   return { kind: 'table', head: [['value'], ['devices']], rows };
 }
 
-function basisOf({ inUse, isPartial }: Census): Line {
-  return [`Of the devices that get to this selector, in ${isPartial ? 'a part of ' : ''}`, ...inventoryLabel(inUse)];
+function basisOf({ inUse, driver, isPartial }: Census): Line {
+  const devices = driver === undefined ? 'devices that get to this selector' : `\`${driver}\` devices`;
+  return [...prose(`Of the ${devices}, in ${isPartial ? 'a part of ' : ''}`), ...inventoryLabel(inUse)];
 }
 
 function costOf({ selector }: SelectorAnalysis, node: Expr): Line[] {
