@@ -2,11 +2,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { MIGRATED_CLAIM, OLD_CLAIM, RIGHT_TYPE, WRONG_TYPE } from '../support/manifests';
+import { fitTests } from './fitTests';
 import { withWorkbench } from './workbench';
 
 const vsix = 'kubefit.vsix';
 
 export const BROWSER_TESTS = {
+  ...fitTests(vsix),
+
   'the installed extension shows a squiggle, a hover, the manual and a fix': () =>
     withWorkbench({ vsix, files: { 'old.yaml': OLD_CLAIM } }, async ({ page, open, hover, goTo, text }) => {
       await open('old.yaml');

@@ -5,6 +5,7 @@ import { RuleRunner, type Report } from '../rules/runner';
 import { POD_TYPES } from '../kube/podSpecs';
 import { startsWithPath } from '../kube/value';
 import type { Config } from '../workspace/config';
+import { prepareOwnInventory } from '../workspace/devices/ownInventory';
 import { finish, type Steps } from '../workspace/files';
 import type { Host } from '../workspace/host';
 import { isKustomization } from '../workspace/kustomize';
@@ -21,6 +22,7 @@ export class Service {
   private readonly workspace: Workspace;
   private readonly runner: RuleRunner;
   private configuration: Configuration;
+  private readonly prepared = new WeakSet<Config>();
 
   constructor(
     private readonly host: Host,
@@ -122,13 +124,17 @@ export class Service {
   /** Loads, in steps, all that a file's references could lead to. Without it, the first lookup does so at once. */
   *loadAround(path: string): Steps {
     const { files } = this.workspace;
-    const { roots, inventory, isExcluded } = this.configFor(path);
+    const config = this.configFor(path);
+    const { roots, inventory, isExcluded } = config;
     for (const pattern of inventory) for (const match of files.matching(pattern)) yield* files.loadFile(match);
     for (const root of roots) yield* files.load(root, isExcluded);
+    yield* prepareOwnInventory(this.scopeOf(path));
+    this.prepared.add(config);
   }
 
   isLoadedAround(path: string): boolean {
-    return this.configFor(path).roots.every((root) => this.workspace.files.isLoaded(root));
+    const config = this.configFor(path);
+    return this.prepared.has(config) && config.roots.every((root) => this.workspace.files.isLoaded(root));
   }
 
   editing(path: string): Editing | undefined {
