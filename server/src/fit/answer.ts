@@ -168,6 +168,8 @@ export interface Shortfall {
   /** Of its other matching devices, how many went to those, and how many have a taint that it does not tolerate. */
   readonly taken: number;
   readonly tainted: number;
+  /** And how many are blocked because their pool has given out more of some counter than it has. */
+  readonly overdrawn: number;
   readonly shortages: readonly Shortage[];
 }
 

@@ -1,4 +1,5 @@
 import type { Copies, Note } from './answer';
+import { sum } from './collections';
 import { consumerRoom, plus, MAX_CONSUMERS } from './placement';
 import type { Simulation } from './simulation';
 import { troubleOf } from './troubles';
@@ -14,6 +15,7 @@ export function finiteOrNull(count: number): number | null {
 export function copiesOf(simulation: Simulation, placements: readonly DomainPlacement[]): Copies {
   const best = placements[0]?.placement;
   if (!best) return NO_COPIES;
+  const most = simulation.kinds.length === 1 ? Infinity : sum(simulation.kinds, ({ count }) => count);
   const notes: Note[] = [];
   if (best.abort && best.abort.after < Infinity) {
     const { text, place } = troubleOf(best.abort.abort, best.abort.host, simulation);
@@ -25,7 +27,7 @@ export function copiesOf(simulation: Simulation, placements: readonly DomainPlac
   const placed = mayBeCapped ? [...best.fillings.values()].map(({ counts }) => counts).reduce(plus) : [];
   return {
     count: finiteOrNull(best.count),
-    isLowerBound: best.count < Infinity && placements.some(({ placement }) => placement.isUndecided),
+    isLowerBound: best.count < most && placements.some(({ placement }) => placement.isUndecided),
     isConsumerLimit: placed.some((_, kind) => consumerRoom(simulation, kind, placed) <= 0),
     domains: placements.flatMap(({ domain, placement }) =>
       domain === undefined ? [] : [{ value: domain, count: finiteOrNull(placement.count) }],

@@ -41,6 +41,12 @@ export function chargeFor({ value, policy }: Capacity, requested: Quantity | und
   return policy?.validValues.length ? policy.validValues.find((valid) => valid.nanos >= nanos)?.nanos : nanos;
 }
 
+/** The most that the policy lets one request have. */
+export function largestShare({ value, policy }: Capacity): Quantity {
+  const limit = policy?.validRange?.max ?? policy?.validValues.at(-1);
+  return limit && limit.nanos < value.nanos ? limit : value;
+}
+
 export function capacityByKey({ device }: Unit, key: string): Capacity | undefined {
   for (const capacity of device.capacity.values()) if (capacity.key === key) return capacity;
   return undefined;

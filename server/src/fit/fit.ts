@@ -32,13 +32,14 @@ export interface FitOptions {
 
 const BASE_STEPS = 1_000_000;
 const STEPS_PER_DEVICE = 50;
+const MOST_STEPS = 3_000_000;
 
 export function settingFor(inventory: Inventory, options: FitOptions): Setting {
   const findClass = options.findClass ?? ((name: string) => inventory.classes.get(name));
   return {
     prepared: preparedOf(inventory),
     selectors: new Selectors(findClass, options.gateIsOn ?? ALL_GATES_ON),
-    steps: options.steps ?? BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length,
+    steps: options.steps ?? Math.min(MOST_STEPS, BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length),
     plainSteps: options.plainSteps,
   };
 }

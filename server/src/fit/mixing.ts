@@ -1,3 +1,4 @@
+import type { Device } from '../devices/inventoryModel';
 import { OutOfSteps, withinBudget, type Budget } from './budget';
 import type { Host } from './cluster';
 import { Numbering, cached, itemAt, sum } from './collections';
@@ -19,7 +20,7 @@ function placementOf(plan: Plan, isUndecided: boolean): Placement {
 }
 
 /**
- * Finds the most pods that fit when the choice of node, and the order on a node, are free. Filling one node after the
+ * Finds the most pods of several kinds that fit when the choice of node, and the order on a node, are free. Filling one node after the
  * other can miss that: small pods take the room that a large one needs. Each pod still gets the scheduler's devices.
  */
 export class Mixer {
@@ -64,6 +65,7 @@ export class Mixer {
   }
 
   private extend(before: Plan, host: Host): Plan[] {
+    this.budget.spend(4 + this.none.length);
     return this.mixesOn(host, before.state).flatMap((filling) => {
       this.budget.spend(3);
       const placed = plus(before.placed, filling.counts);
@@ -76,7 +78,7 @@ export class Mixer {
   /** What the nodes could hold if each had the shared devices to itself. Pods that share a claim need less. */
   private upperBound(hosts: readonly Host[]): number {
     const { kinds } = this.simulation;
-    const countOf = (kind: number): number => (kinds.length === 1 ? Infinity : itemAt(kinds, kind).count);
+    const countOf = (kind: number): number => itemAt(kinds, kind).count;
     if (kinds.some(({ claims }) => claims.some(({ sharing }) => sharing !== 'own'))) return sum(kinds.keys(), countOf);
     const mixes = hosts.map((host) => this.mixesOn(host, UNTOUCHED));
     const most = (amountOf: (filling: Filling) => number): number => {
@@ -140,7 +142,11 @@ export class Mixer {
 
   private describeShared({ ledger, ties }: State): string {
     this.budget.spend(ledger.shared.size);
-    const tied = [...ties].map(([claim, { host }]) => [claim, host.index] as const);
+    // Nodes are visited once, so it makes no difference to the later ones which node a claim is confined to.
+    const isConfined = ({ bindsToNode, reach }: Device): boolean => bindsToNode || reach.kind === 'node';
+    const tied = [...ties].map(
+      ([claim, { host, devices }]) => [claim, devices.some(isConfined) ? -1 : host.index] as const,
+    );
     return `${this.describe(ledger.shared)} ${this.describe(tied)}`;
   }
 }

@@ -3,13 +3,15 @@ import type { Note } from './answer';
 import type { Host } from './cluster';
 import { groupBy, itemAt } from './collections';
 import { tokensOf } from './constraints';
-import { Mixer } from './mixing';
+import { Filler } from './placement';
 import type { Pick } from './problem';
 import type { Simulation } from './simulation';
 import { keepsAway } from './stock';
 import { classPlace, failurePlace, failureText } from './troubles';
 import { firstHost, type Judgement } from './verdict';
 import { counted, listed } from './words';
+
+const MAX_STARTS = 16;
 
 /** The scheduler stops at its first solution, so it may never come to a device on which a selector fails. */
 function dodgedFailure(simulation: Simulation, { surveys }: Judgement): Note[] {
@@ -28,22 +30,30 @@ function dodgedFailure(simulation: Simulation, { surveys }: Judgement): Note[] {
   return [];
 }
 
+/** A node from which all the replicas could be placed. One is tried of each of the best-stocked kinds of node. */
+function betterStart(simulation: Simulation): Host | undefined {
+  const { grouping, wanted } = simulation;
+  const filler = new Filler(simulation, simulation.newBudget(), wanted);
+  const domains = simulation.domains().map(([, hosts]) => hosts);
+  const groups = grouping.groups.toSorted((a, b) => b.units.length - a.units.length).slice(0, MAX_STARTS);
+  return groups
+    .map((group) => firstHost(simulation, 0, group))
+    .find((first) => {
+      const others = domains.find((hosts) => hosts.includes(first))?.filter((host) => host !== first) ?? [];
+      const { count, fillings } = filler.fill([first, ...others]);
+      return count >= wanted && fillings.has(first);
+    });
+}
+
 function placementNotes(simulation: Simulation, { verdict, placed }: Judgement): Note[] {
   const kind = 'depends-on-placement';
   if (verdict === 'fits' && placed?.isArranged)
     return [{ kind, text: 'The pods fit only in some arrangements, and the scheduler may try another.' }];
   const sharesClaim = simulation.kinds.length === 1 && simulation.claimsOf(0).some(({ sharing }) => sharing !== 'own');
   if (verdict !== 'does-not-fit' || !placed || !sharesClaim) return [];
-  const mixer = new Mixer(simulation, simulation.newBudget(), simulation.wanted);
-  for (const [, hosts] of simulation.domains()) {
-    const { count, fillings } = mixer.improve(hosts, placed.placement);
-    const [first] = fillings.keys();
-    if (first && count >= simulation.wanted)
-      return [
-        { kind, text: `The first pod ties the shared claim to its node. All would fit if it landed on ${first.name}.` },
-      ];
-  }
-  return [];
+  const better = betterStart(simulation);
+  const text = `The first pod ties the shared claim to its node. All would fit if it landed on ${better?.name}.`;
+  return better ? [{ kind, text }] : [];
 }
 
 function inventoryNotes(simulation: Simulation, { verdict, surveys }: Judgement): Note[] {

@@ -26,26 +26,36 @@ export interface DomainPlacement {
   readonly isArranged: boolean;
 }
 
-/** Up to `limit` pods in each topology domain, best first. It stops at the first domain that takes them all. */
+function bestFirst({ placement: a }: DomainPlacement, { placement: b }: DomainPlacement): number {
+  return Number(a.count < b.count) - Number(a.count > b.count);
+}
+
+/** Up to `limit` pods in each topology domain, best first. It stops at the first domain that takes that many. */
 export function placeByDomain(simulation: Simulation, limit: number, budget: Budget): DomainPlacement[] {
   const filler = new Filler(simulation, budget, limit);
-  const mixer = new Mixer(simulation, budget, limit);
-  const { kinds } = simulation;
-  const goal =
-    kinds.length === 1
-      ? limit
-      : Math.min(
-          limit,
-          sum(kinds, ({ count }) => count),
-        );
-  const placements: DomainPlacement[] = [];
+  const placements: (DomainPlacement & { hosts: readonly Host[] })[] = [];
   for (const [domain, hosts] of simulation.domains()) {
-    const plain = filler.fill(hosts);
-    const placement = kinds.length > 1 && plain.count < goal && !plain.abort ? mixer.improve(hosts, plain) : plain;
-    placements.push({ domain, placement, isArranged: placement.count > plain.count });
+    const placement = filler.fill(hosts);
+    placements.push({ domain, hosts, placement, isArranged: false });
     if (limit < Infinity && placement.count >= limit) break;
   }
-  return placements.sort(({ placement: a }, { placement: b }) => Number(a.count < b.count) - Number(a.count > b.count));
+  placements.sort(bestFirst);
+  if (simulation.kinds.length === 1) return placements;
+
+  const mixer = new Mixer(simulation, budget, limit);
+  const goal = Math.min(
+    limit,
+    sum(simulation.kinds, ({ count }) => count),
+  );
+  let isReached = false;
+  const arranged = placements.map((plain) => {
+    isReached ||= plain.placement.count >= goal;
+    if (isReached || plain.placement.abort) return plain;
+    const placement = mixer.improve(plain.hosts, plain.placement);
+    isReached = placement.count >= goal;
+    return { ...plain, placement, isArranged: placement.count > plain.placement.count };
+  });
+  return arranged.sort(bestFirst);
 }
 
 export function firstHost(simulation: Simulation, kind: number, group: Group): Host {

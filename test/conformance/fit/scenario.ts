@@ -63,9 +63,10 @@ function mixed(random: Random): Scenario {
   };
 }
 
-function onOneNode(random: Random, parts: Part[], claims: ValueMap[]): Scenario {
+/** With `random`, some of the devices may be allocated. */
+export function onOneNode(parts: Part[], claims: ValueMap[], random?: Random): Scenario {
   const pool: Pool = { driver: GPU, name: 'node-a', parts: parts.map((part) => ({ ...part, nodeName: 'node-a' })) };
-  const allocated = random.chance(0.3) ? allocatedClaims(random, [pool]) : [];
+  const allocated = random?.chance(0.3) ? allocatedClaims(random, [pool]) : [];
   return { ...PLAIN, nodeNames: ['node-a'], slices: slicesOf(pool), allocated, claims };
 }
 
@@ -92,7 +93,7 @@ function crowded(random: Random): Scenario {
     const claims = crowdedClaims(random, option);
     // With more, the referee needs minutes.
     const { sets, devices } = cutCards(claims.length > 1 ? 2 : random.int(2, 3));
-    return onOneNode(random, [{ sharedCounters: sets }, { devices }], claims);
+    return onOneNode([{ sharedCounters: sets }, { devices }], claims, random);
   }
   const shares = random.chance(0.4);
   const isRagged = random.chance(0.25);
@@ -111,7 +112,7 @@ function crowded(random: Random): Scenario {
     ...random.pick([{}, {}, wanting('numa', '== 0'), wanting('speed', '<= 200'), wanting('speed', '== 100')]),
     ...(shares && { capacity: { requests: { memory: random.pick(['5Gi', '8Gi', '10Gi', '12Gi']) } } }),
   });
-  return onOneNode(random, [{ devices }], crowdedClaims(random, option));
+  return onOneNode([{ devices }], crowdedClaims(random, option), random);
 }
 
 /** Claims that come near the limit of 32 devices, on a node that has plenty. */
@@ -132,7 +133,7 @@ function large(random: Random): Scenario {
   const requests = times(count, (i) =>
     requestOf(random, i, () => ({ deviceClassName: 'gpu', ...option(i === count - 1, i === 0) })),
   );
-  return { ...onOneNode(random, [{ devices }], [claimOf(0, requests, [])]), allocated: [] };
+  return onOneNode([{ devices }], [claimOf(0, requests, [])]);
 }
 
 export function scenarioFor(seed: number, index: number): Scenario {

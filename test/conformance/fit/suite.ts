@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Referee } from '../../referee/client';
 import { percent, type Report, type Suite } from '../suite';
 import { answerOf, fitOf, keepsPromise, refereeAnswer, suggested, type Answer } from './answers';
+import { CORNERS } from './corners';
 import { times } from './devices';
 import { scenarioFor, type Scenario } from './scenario';
 
-export const RECORDED_SEED = 1;
-const RECORDED_COUNT = 5000;
+const RECORDED_SEED = 1;
+const RECORDED_COUNT = 1000;
+const REPORTED_COUNT = 5000;
 const BATCH = 50;
 
 /** Each feature, by the words that show it in a scenario. */
@@ -112,10 +114,15 @@ function faultsOf(one: Trial): string[] {
   return faults.map((fault) => `Scenario ${index}: ${fault}`);
 }
 
-const suite: Suite = {
-  record: (referee) => inBatches(RECORDED_COUNT, (index) => refereeAnswer(referee, scenarioFor(RECORDED_SEED, index))),
+/** The corners come first. */
+export function recordedScenario(index: number): Scenario {
+  return Object.values(CORNERS)[index] ?? scenarioFor(RECORDED_SEED, index);
+}
 
-  async report(referee, { seed = RECORDED_SEED, count = RECORDED_COUNT }) {
+const suite: Suite = {
+  record: (referee) => inBatches(RECORDED_COUNT, (index) => refereeAnswer(referee, recordedScenario(index))),
+
+  async report(referee, { seed = RECORDED_SEED, count = REPORTED_COUNT }) {
     const trials = await inBatches(count, (index) => trial(referee, scenarioFor(seed, index), index));
     const faults = trials.flatMap(faultsOf);
     const misfits = trials.filter(({ ours }) => ours.verdict === 'does-not-fit');

@@ -1,9 +1,9 @@
-import { formatQuantity } from '../../kube/quantity';
+import { formatQuantity, type Quantity } from '../../kube/quantity';
 import type { Funnel, Seen, Stage } from '../answer';
 import { Board } from '../board';
 import { covers, type Claim, type Option, type Request } from '../claim';
 import { itemAt, sum } from '../collections';
-import { capacityByKey, chargeFor, chargesFor, untoleratedTaints } from '../eligibility';
+import { capacityByKey, chargeFor, chargesFor, largestShare, untoleratedTaints } from '../eligibility';
 import { Ledger } from '../ledger';
 import type { Selectors } from '../selectors';
 import type { Unit } from '../stock';
@@ -64,7 +64,13 @@ function capacityTests(claim: Claim, option: Option): Test[] {
       const charge = capacity && chargeFor(capacity, amount);
       return capacity !== undefined && charge !== undefined && charge <= capacity.value.nanos;
     },
-    seen: (entries) => (entries.length > 0 ? [seenCapacity(key, entries, (unit) => capacityByKey(unit, key))] : []),
+    seen: (entries) => {
+      const onOffer = (unit: Unit): Quantity | undefined => {
+        const capacity = capacityByKey(unit, key);
+        return capacity && largestShare(capacity);
+      };
+      return entries.length > 0 ? [seenCapacity(key, entries, onOffer)] : [];
+    },
   }));
 }
 

@@ -48,11 +48,11 @@ export function seenAttribute(name: string, entries: Entries): Seen {
 export function seenCapacity(
   name: string,
   entries: Entries,
-  find = (unit: Unit) => unit.device.capacity.get(name),
+  find = (unit: Unit) => unit.device.capacity.get(name)?.value,
 ): Seen {
-  const amounts = entries.flatMap(({ unit }) => find(unit)?.value ?? []).sort(compareQuantities);
+  const amounts = entries.flatMap(({ unit }) => find(unit) ?? []).sort(compareQuantities);
   const [smallest, largest] = [amounts[0], amounts.at(-1)].map((amount) => amount && quantityText(amount));
-  const textsOf = (unit: Unit): string[] => [find(unit)?.value ?? []].flat().map(formatQuantity);
+  const textsOf = (unit: Unit): string[] => [find(unit) ?? []].flat().map(formatQuantity);
   return { ...tally('capacity', name, entries, textsOf), smallest, largest };
 }
 

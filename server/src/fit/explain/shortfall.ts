@@ -110,6 +110,7 @@ export function stopIn(scene: Scene, budget: Budget): Stop | undefined {
     got,
     taken: others.length - idle.length,
     tainted: idle.length - tolerated.length,
+    overdrawn: tolerated.filter(({ unit }) => unit.isOverdrawn).length,
     shortages: shortagesOf(tolerated, board, units),
   };
   return { shortfall, progress: picks.length + (lack === Infinity ? 0 : 0.5) };

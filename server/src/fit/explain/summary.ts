@@ -18,7 +18,7 @@ function condition({ kind, text }: Stage, isPlural: boolean): string {
   if (kind === 'clause') return `${isPlural ? 'pass' : 'passes'} ${shortClause(text)}`;
   if (kind === 'capacity') return `can give ${text}`;
   if (kind === 'taints') return `${is} free of taints`;
-  if (kind === 'free') return `${is} not allocated yet`;
+  if (kind === 'free') return `${is} still free`;
   return kind === 'room' ? `${has} enough left` : text.replace(/^has/, has);
 }
 
@@ -33,6 +33,8 @@ export function funnelText({ option, stages, devices }: Funnel, stage: Stage): s
   const before = stages[stages.indexOf(stage) - 1]?.left ?? devices;
   if (before === 0) return `${subject}, but there are none.`;
   const others = stage.kind === 'class' ? 'none' : before === 1 ? 'no candidate' : `none of the ${before} candidates`;
+  const largest = stage.kind === 'capacity' ? stage.seen[0]?.largest : undefined;
+  if (largest) return `${subject}, but ${others} ${condition(stage, false)}. The most on offer is ${largest}.`;
   const seen =
     stage.kind === 'attribute' ? [] : stage.seen.filter((one) => stage.kind !== 'class' || one.values.length > 0);
   return [`${subject}, but ${others} ${condition(stage, false)}.`, ...seen.slice(0, 2).map(seenText)].join(' ');
@@ -58,18 +60,23 @@ function shortageText([first, ...others]: readonly Shortage[]): string {
   const { kind, name, owners, left, needed, total } = first;
   const rest =
     others.length > 0 ? ` So ${others.length === 1 ? 'does' : 'do'} ${listed(others.map((other) => other.name))}.` : '';
-  const amounts = `${quantityText(left)} of ${formatQuantity(total)} is left, and it takes ${quantityText(needed)}`;
+  const rests =
+    left.nanos < 0n
+      ? `more than its ${formatQuantity(total)} is allocated`
+      : `${quantityText(left)} of ${formatQuantity(total)} is left`;
+  const amounts = `${rests}, and it takes ${quantityText(needed)}`;
   return ` ${kind === 'counter' ? 'Counter' : 'Capacity'} ${name} runs out in ${listed(owners, 2)}: ${amounts}.${rest}`;
 }
 
 /** With `attribute`, the shortfall is among devices that agree on it. */
 export function shortfallText(shortfall: Shortfall, attribute?: string): string {
-  const { node, option, needed, got, taken, tainted, shortages } = shortfall;
+  const { node, option, needed, got, taken, tainted, overdrawn, shortages } = shortfall;
   const losses = [
     ...(taken > 0 ? [`${taken} ${taken === 1 ? 'is' : 'are'} taken`] : []),
     ...(tainted > 0 ? [`${tainted} ${tainted === 1 ? 'is' : 'are'} tainted`] : []),
+    ...(overdrawn > 0 ? [`${overdrawn} ${overdrawn === 1 ? 'is' : 'are'} in a pool that has overdrawn a counter`] : []),
   ];
-  const lost = losses.length > 0 ? ` Of the other matching devices, ${listed(losses)}.` : '';
+  const lost = losses.length > 0 ? ` Of the other matching devices, ${listed(losses)}.` : ' No other device matches.';
   const gets = needed <= 1 ? 'no device' : `${got} of ${option.count === 'all' ? 'all ' : ''}${needed} devices`;
   const where = attribute === undefined ? `On ${node}` : `With one ${withoutDomain(attribute)}`;
   return `${where}, request ${option.name} gets ${gets}.${shortageText(shortages) || lost}`;

@@ -7,7 +7,7 @@ import type { Claim, Option } from '../claim';
 import { compare } from '../collections';
 import { compareVersions } from '../explain/seen';
 import type { Clause, Selectors } from '../selectors';
-import { shortClause } from '../words';
+import { listed, shortClause, withoutDomain } from '../words';
 import { inUnitOf, type Knob, type Turn } from './knob';
 
 /** A literal that a clause compares a device with. */
@@ -95,11 +95,13 @@ function rewrites(
   for (const operand of operandsOf(clause.node).slice(0, 3)) {
     const { type, span, value } = operand;
     const quote = type === 'int' ? '' : expression.charAt(span.end - 1);
+    // A bare number does not say what it is about.
+    const subject = type === 'int' ? ` for ${listed(clause.reads.attributes.map(withoutDomain))}` : '';
     const others = [...new Set(replacementsFor(operand, clause, devices))].filter((other) => other !== value);
     for (const other of others.slice(0, type === 'string' || type === 'version' ? MAX_VALUES : 3 * MAX_VALUES)) {
       const show = (text: string): string => (type === 'string' ? `"${text}"` : text);
       const edit = splice(span, `${quote}${other}${quote}`);
-      turns.push({ title: `Use ${show(other)} instead of ${show(value)}`, edits: [edit] });
+      turns.push({ title: `Use ${show(other)} instead of ${show(value)}${subject}`, edits: [edit] });
       if (widen && type === 'version') turns.push({ title: `Accept ${other} too`, edits: [edit, ...widen] });
     }
   }

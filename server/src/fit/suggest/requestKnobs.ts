@@ -24,11 +24,11 @@ function capacityPath(option: Option, key: string): Path {
 
 export function countKnob(claim: Claim, option: Option): Knob {
   const set = (path: Path, value: Value): Edit => ({ kind: 'set', claim, path, value });
-  const { count, countPaths, name } = option;
+  const { count, countPaths } = option;
   const most = count === 'all' ? MAX_DEVICES_PER_CLAIM : Math.min(count - 1, MAX_DEVICES_PER_CLAIM);
   const mode = count === 'all' ? [set([...option.path, 'allocationMode'], 'ExactCount')] : [];
   const turns = oneToN(most).map((fewer) => ({
-    title: `Ask for ${counted(fewer, 'device')} instead of ${count}${claim.requests.length > 1 ? ` in ${name}` : ''}`,
+    title: `Ask for ${counted(fewer, 'device')} instead of ${count}`,
     edits: [...mode, ...countPaths.map((path) => set(path, fewer))],
   }));
   return { turns: turns.reverse(), isOrdered: true };

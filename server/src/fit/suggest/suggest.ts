@@ -1,7 +1,7 @@
 import { Unreadable } from '../../devices/inventoryFields';
 import type { Edit, Explanation, Suggestion } from '../answer';
 import type { Budget } from '../budget';
-import type { Claim } from '../claim';
+import type { Claim, Option } from '../claim';
 import { groupBy, itemAt, sum } from '../collections';
 import { finiteOrNull } from '../copies';
 import { censusOf } from '../explain/census';
@@ -18,6 +18,10 @@ const MAX_SUGGESTIONS = 4;
 /** A change in more places than this is no longer near. */
 const MAX_KNOBS_AT_ONCE = 3;
 const STEPS_PER_TRIAL = 2000;
+
+function naming({ name }: Option, knob: Knob): Knob {
+  return { ...knob, turns: knob.turns.map((turn) => ({ ...turn, title: `${turn.title} in ${name}` })) };
+}
 
 /** In the order in which a user is likely to want them turned. */
 function knobsOf(simulation: Simulation, isShortOfMatches: boolean): Knob[] {
@@ -42,12 +46,14 @@ function knobsOf(simulation: Simulation, isShortOfMatches: boolean): Knob[] {
         units: selected.length > 0 ? selected : units,
       };
     });
-  const ofClauses = written.flatMap(({ claim, option, devices }) => clauseKnobs(claim, option, devices, selectors));
+  const each = <T extends { option: Option }>(items: readonly T[], make: (item: T) => Knob | Knob[]): Knob[] =>
+    items.flatMap((item) => [make(item)].flat().map((knob) => (options.length > 1 ? naming(item.option, knob) : knob)));
+  const ofClauses = each(written, ({ claim, option, devices }) => clauseKnobs(claim, option, devices, selectors));
   const others = [
-    ...written.flatMap(({ claim, option, units }) => capacityKnobs(claim, option, units)),
-    ...options.map(({ claim, option }) => countKnob(claim, option)),
-    ...written.map(({ claim, option, units }) => shareKnob(claim, option, units)),
-    ...written.map(({ claim, option, units }) => tolerationKnob(claim, option, units)),
+    ...each(written, ({ claim, option, units }) => capacityKnobs(claim, option, units)),
+    ...each(options, ({ claim, option }) => countKnob(claim, option)),
+    ...each(written, ({ claim, option, units }) => shareKnob(claim, option, units)),
+    ...each(written, ({ claim, option, units }) => tolerationKnob(claim, option, units)),
     ...claims.flatMap(constraintKnobs),
   ].filter(({ turns }) => turns.length > 0);
   return isShortOfMatches ? [...ofClauses, ...others] : [...others, ...ofClauses];
