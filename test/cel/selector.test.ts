@@ -3,7 +3,6 @@ import { childrenOf, nodesCovering, walk } from '../../server/src/cel/ast';
 import { selectorDevice } from '../../server/src/cel/device';
 import { Failure } from '../../server/src/cel/failure';
 import { formatValue } from '../../server/src/cel/print';
-import { deviceKey } from '../../server/src/cel/reads';
 import { compileSelector } from '../../server/src/cel/selector';
 import { parse } from '../../server/src/cel/syntax/parse';
 import { devicesFor } from '../conformance/cel/devices';
@@ -77,7 +76,8 @@ describe('a compiled selector', () => {
       const selector = compileSelector(question.expression, question);
       const results = new Map();
       for (const device of selector.reads ? variants : []) {
-        const [key, result] = [deviceKey(selector.reads, device), selector.matches(device)];
+        const seen = selector.reads.map(({ section, domain, name }) => device[section].get(domain)?.get(name) ?? null);
+        const [key, result] = [seen.map((value) => formatValue(value)).join(), selector.matches(device)];
         expect(result, question.expression).toEqual(results.get(key) ?? result);
         results.set(key, result);
       }

@@ -1,8 +1,5 @@
 import { childrenOf, stringLiteral, type Expr, type Name } from './ast';
 import type { Checked } from './check/checker';
-import type { SelectorDevice } from './device';
-import { formatValue } from './print';
-import { isList, type CelValue } from './values';
 
 /**
  * A part of `device`, from the outside in: `[]`, `["attributes"]`, `["attributes", domain]` or
@@ -73,18 +70,4 @@ export function traceDevice(tree: Expr, { declarations, types }: Checked): Devic
 
   use(visit(tree));
   return { paths, reads: complete ? [...reads.values()] : undefined };
-}
-
-function valueKey(value: CelValue | undefined): string {
-  if (value === undefined) return '';
-  if (typeof value === 'string') return `${value.length}"${value}`;
-  if (typeof value !== 'object') return String(value);
-  return isList(value) ? `[${value.map(valueKey).join()}]` : `~${formatValue(value)}`;
-}
-
-/** Devices with one key give one result for an expression with these reads. */
-export function deviceKey(reads: readonly Read[], device: SelectorDevice): string {
-  let key = `${device.driver} ${device.allowMultipleAllocations}`;
-  for (const { section, domain, name } of reads) key += ` ${valueKey(device[section].get(domain)?.get(name))}`;
-  return key;
 }

@@ -97,7 +97,7 @@ export class Selector {
     return this.deviceUse()?.paths.get(node);
   }
 
-  /** The attributes and capacities that decide the result, or `undefined` if they cannot be listed. See `deviceKey`. */
+  /** The attributes and capacities that decide the result, or `undefined` if they cannot be listed. */
   get reads(): readonly Read[] | undefined {
     return this.deviceUse()?.reads;
   }
