@@ -48,7 +48,11 @@ test.each([
       'not simulated',
     ],
   ],
-  ['mig-layout/claim.yaml', 'one-card-layout', ['sample `nvidia-a100-mig`', /runs out/, /`memory`/]],
+  [
+    'mig-layout/claim.yaml',
+    'one-card-layout',
+    ['sample `nvidia-a100-mig`', 'After `medium`, no room is left for `small`', /`memory`/],
+  ],
   [
     'gpu-and-nic/claim.yaml',
     'gpu-beside-nic',

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ownInventory } from '../../server/src/workspace/devices';
+import { prepareOwnInventory } from '../../server/src/workspace/devices/ownInventory';
 import { checkHover } from '../support/check';
 import { project } from '../support/project';
 import {
@@ -196,4 +197,14 @@ test('editing a claim or a class beside the slices keeps the inventory; editing 
   const steps = [after(1, 2, 'true'), after(3, 2, 'true'), after(3, 3, 'true'), after(3, 3, 'false')];
   expect(steps.map(([verdict]) => verdict)).toEqual(['fits', 'does-not-fit', 'fits', 'does-not-fit']);
   expect(steps.map(([, inventory]) => steps.findIndex((step) => step[1] === inventory))).toEqual([0, 0, 2, 2]);
+});
+
+test('a large inventory is built in steps, and an edit between two of them is not lost', () => {
+  const cluster = (cards) => documents(Array.from({ length: 400 }, (_, i) => slice(`node-${i}`, i === 0 ? cards : 1)));
+  const opened = project({ 'main.yaml': WISH, 'cluster.yaml': cluster(1) });
+  const steps = prepareOwnInventory(opened.service.scopeOf(opened.path));
+  steps.next();
+  opened.service.open('/project/cluster.yaml', cluster(2));
+  expect([...steps].length).toBeGreaterThan(400);
+  expect(resultsIn(opened)[0]).toMatchObject({ verdict: 'fits', nodes: ['node-0'] });
 });

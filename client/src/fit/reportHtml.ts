@@ -114,7 +114,8 @@ function drawingOf(drawing: Drawing, noun: Noun): Content {
   );
   return [
     mapOf(drawing),
-    states.size > 0 && markup`<div class="legend"><b>Devices</b>${legend}</div>`,
+    states.size > 0 &&
+      markup`<div class="legend"><b>${states.has('assigned') ? 'Devices' : 'Devices as they are now'}</b>${legend}</div>`,
     drawing.cards.map((card) => cardOf(card, noun)),
     drawing.undrawn > 0 &&
       markup`<p class="quiet">${counted(drawing.undrawn, 'other node')} not drawn. Click a square above to draw that node.</p>`,

@@ -1,7 +1,7 @@
 /** Every colour comes from the theme. States differ in border or pattern too, so colour is never the only sign. */
 const STYLE = `
 body {
-  --good: var(--vscode-testing-iconPassed, var(--vscode-charts-green));
+  --good: var(--vscode-charts-green);
   --bad: var(--vscode-errorForeground);
   --warn: var(--vscode-editorWarning-foreground);
   --mine: var(--vscode-charts-blue);
@@ -30,7 +30,7 @@ td strong { color: var(--bad); }
 .legend i, h2 i { margin-right: 6px; }
 .node, i.tile { display: inline-block; box-sizing: border-box; width: 11px; height: 11px; padding: 0; border-radius: 2px; flex: none; }
 .node.used { background: var(--mine); }
-.node.fits { background: color-mix(in srgb, var(--good) 65%, transparent); }
+.node.fits { background: color-mix(in srgb, var(--good) 55%, transparent); }
 .node.does-not-fit { border: 1px solid var(--bad); }
 .node.error { background: var(--bad); }
 .node.unknown { border: 1px dashed var(--warn); }
@@ -50,7 +50,7 @@ h3 { font-size: 0.9em; font-weight: normal; color: var(--quiet); margin: 6px 0 3
 .tile.held { background: repeating-linear-gradient(135deg, color-mix(in srgb, var(--vscode-foreground) 16%, transparent) 0 2px, transparent 2px 6px); }
 .tile.tainted { border: 1px dashed var(--warn); }
 .tile.blocked { border: 1px dashed var(--bad); }
-.tile.unmatched { border-style: dotted; border-color: var(--quiet); color: var(--quiet); }
+.tile.unmatched { border-style: dotted; border-color: var(--quiet); opacity: 0.7; }
 .counters { display: flex; flex-wrap: wrap; gap: 0 16px; margin-bottom: 6px; font-size: 0.9em; }
 .gauge { display: grid; grid-template-columns: auto auto; gap: 0 10px; margin: 2px 0; }
 .gauge span + span { color: var(--quiet); text-align: right; }

@@ -3,7 +3,7 @@ import { shortClause } from '../../fit/words';
 import { formatQuantity } from '../../kube/quantity';
 import { groupBy } from '../../workspace/references';
 import { shortKey } from './allocation';
-import { clipped, figure, joined, type Block, type Line } from './story';
+import { clipped, figure, joined, someOf, type Block, type Line } from './story';
 
 const MOST_FUNNELS = 3;
 const MOST_ROWS = 8;
@@ -19,17 +19,19 @@ export function cell(count: number, isCulprit = false): Line {
 }
 
 /** `pods` is more than 1 where one pod fits, and the question is how many do. */
-function funnelTable({ claim, option, stages, blockedAt }: Funnel, pods = 1): Block {
+function funnelTable({ claim, option, stages, blockedAt }: Funnel, all: readonly Funnel[], pods = 1): Block {
   const shown = blockedAt ? stages.slice(0, stages.indexOf(blockedAt) + 1) : stages;
   // The total misleads when there are enough devices, but not on one node.
   const byNode = blockedAt !== undefined && blockedAt.left > blockedAt.mostOnOneNode;
   const needs = option.count === 'all' ? 'all' : figure(option.count);
   const inAll = pods > 1 && option.count !== 'all' ? option.count * pods : 0;
-  const name = claim.isImplicit ? ['a container'] : [{ code: option.name }];
+  const name = claim.isImplicit
+    ? ['a container']
+    : [{ code: all.some((other) => other.claim !== claim) ? `${claim.name}: ${option.name}` : option.name }];
   return {
     kind: 'table',
     head: [
-      [...name, inAll ? `: ${figure(pods)} pods need ${figure(inAll)}` : ` needs ${needs}`],
+      inAll ? [`${figure(pods)} pods need ${figure(inAll)} for `, ...name] : [...name, ` needs ${needs}`],
       ['devices left'],
       ...(byNode ? [['on one node']] : []),
     ],
@@ -77,12 +79,31 @@ function shortageTable({ shortages }: Shortfall): Block {
   };
 }
 
-function shortageLine({ cause, constraints }: Explanation, { node, option, got }: Shortfall): Line {
+function shortageLine({ cause, constraints }: Explanation, { node, claim, option, got }: Shortfall): Line {
   const [tie] = constraints;
   const within = tie ? [' with the same ', { code: shortKey(tie.constraint.attribute) }] : [` on ${node}`];
   const whose = cause === 'copies' ? "the next pod's " : '';
+  const earlier = claim.requests.slice(
+    0,
+    Math.max(
+      claim.requests.findIndex(({ options }) => options.includes(option)),
+      0,
+    ),
+  );
+  const lead =
+    earlier.length > 0 && cause !== 'copies'
+      ? [
+          'After ',
+          ...someOf(
+            earlier.map(({ name }) => name),
+            2,
+          ),
+          ', no',
+        ]
+      : ['No'];
   return [
-    `No room is left for ${got > 0 ? `device ${figure(got + 1)} of ` : ''}${whose}`,
+    ...lead,
+    ` room is left for ${got > 0 ? `device ${figure(got + 1)} of ` : ''}${whose}`,
     { code: option.name },
     ...within,
     '.',
@@ -132,7 +153,7 @@ export function obstacleBlocks(explanation: Explanation, wanted: number): Block[
     const isStuck = ({ request }: Funnel): boolean =>
       funnels.every((other) => other.request !== request || other.blockedAt);
     const blocked = funnels.filter(isStuck).slice(0, MOST_FUNNELS);
-    return blocked.flatMap((funnel) => [funnelTable(funnel), ...seenBlocks(funnel)]);
+    return blocked.flatMap((funnel) => [funnelTable(funnel, funnels), ...seenBlocks(funnel)]);
   }
   if (shortfall?.shortages.length)
     return [{ kind: 'text', line: shortageLine(explanation, shortfall) }, shortageTable(shortfall)];
@@ -141,5 +162,5 @@ export function obstacleBlocks(explanation: Explanation, wanted: number): Block[
   if (!funnel) return [sentence];
   const { option, stages } = funnel;
   const isPlain = cause === 'copies' && option.count !== 'all' && (stages.at(-1)?.left ?? 0) < option.count * wanted;
-  return isPlain ? [funnelTable(funnel, wanted)] : [sentence];
+  return isPlain ? [funnelTable(funnel, funnels, wanted)] : [sentence];
 }

@@ -124,10 +124,10 @@ function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
   const wantedAt = minCountOf(object);
   if (!wantedAt.parent?.isSet) return undefined;
   const workload = gangWorkload(object, wantedAt.number, scope);
-  const notes = resourceNotes(
-    membersOf(object, scope).map(({ pod }) => pod),
-    scope,
-  );
+  const sources = membersOf(object, scope).map(({ pod }) => pod);
+  const notes = resourceNotes(sources, scope);
+  if (sources.reduce((sum, source) => sum + countOf(source), 0) < (wantedAt.number ?? 0))
+    notes.push('Fewer than `minCount` pods are in view. The rest are taken to be like them.');
   return {
     object,
     role: 'gang',
