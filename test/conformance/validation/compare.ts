@@ -1,4 +1,4 @@
-import { formatPath, type Path } from '../../../server/src/kube/value';
+import type { Path } from '../../../server/src/kube/value';
 import type { Referee } from '../../referee/client';
 import { project } from '../../support/project';
 import type { Mutant } from './mutator';
@@ -50,12 +50,13 @@ export function check(object: Json, profile: ProfileName): { findings: Located[]
   return { findings, written: lines.map((line) => line.path) };
 }
 
-/** The server's paths differ from the manifest's in case and brackets, and use the layout of v1. */
-function steps(field: string): string[] {
-  return field
-    .toLowerCase()
-    .split(/[.[\]]+/)
-    .filter((step) => step !== '' && step !== 'exactly' && step !== 'basic');
+/** The server's paths differ from the manifest's in letter case, and use the layout of v1. */
+function steps(path: Path): string[] {
+  return path.map((step) => String(step).toLowerCase()).filter((step) => step !== 'exactly' && step !== 'basic');
+}
+
+function parseField(field: string): Path {
+  return [...field.matchAll(/\[([^\]]*)\]|[^.[]+/g)].map(([name, key]) => key ?? name);
 }
 
 /** How many steps of the server's path a written path follows. The server leaves out some indexes. */
@@ -69,15 +70,15 @@ function common(wanted: readonly string[], path: readonly string[]): number {
 }
 
 /** Whether a path is at or in the field; or, for a field that is not written, is the nearest one that is. */
-function isAt(field: string, path: Path, written: readonly Path[]): boolean {
+function isAt(field: Path, path: Path, written: readonly Path[]): boolean {
   const wanted = steps(field);
   // What the object as a whole lacks is underlined at its kind.
   if (path[0] === 'kind') path = [];
-  const reach = (other: Path): number => common(wanted, steps(formatPath(other)));
+  const reach = (other: Path): number => common(wanted, steps(other));
   const own = reach(path);
   if (own === wanted.length) return own > 0;
   // An entry of a list is underlined at its first key.
-  const isHolder = steps(formatPath(path)).length <= own + (typeof path.at(-2) === 'number' ? 1 : 0);
+  const isHolder = steps(path).length <= own + (typeof path.at(-2) === 'number' ? 1 : 0);
   return isHolder && written.every((other) => reach(other) <= own);
 }
 
@@ -90,7 +91,8 @@ export function compare(
   const errors = findings.filter(({ severity }) => severity === 'error');
   if (answer === true) return { outcome: errors.length > 0 ? 'false error' : 'accepted', errors };
   const [reason, ...named] = answer;
-  const fields = reason === 'not-served' ? ['apiVersion'] : [...named, ...changes.map(({ path }) => formatPath(path))];
+  const fields =
+    reason === 'not-served' ? [['apiVersion']] : [...named.map(parseField), ...changes.map(({ path }) => path)];
   const caught = errors.some(({ paths }) => paths.some((path) => fields.some((field) => isAt(field, path, written))));
   return { outcome: caught ? 'caught' : errors.length > 0 ? 'caught elsewhere' : 'missed', errors };
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { ApiSchemas, type TypeSchema } from '../../../server/src/kube/apiSchemas';
 import type { Path } from '../../../server/src/kube/value';
 import { readBundled } from '../../support/project';
@@ -169,12 +170,12 @@ const MUTATIONS: Record<string, [weight: number, mutation: Mutation]> = {
 const SERVER_OWNED =
   /ObjectMeta\.(uid|resourceVersion|managedFields|selfLink|generation|deletion\w+|creationTimestamp)$/;
 
-const SHARES: [number, Area][] = [[28, 'dra'], [8, 'workloads'], [5, 'user-namespaces'], [36, 'pods'], [14, 'controllers'], [5, 'services'], [4, 'others']]; // prettier-ignore
+const SHARES: [number, Area][] = [[28, 'dra'], [8, 'workloads'], [5, 'user-namespaces'], [34, 'pods'], [14, 'controllers'], [5, 'services'], [6, 'others']]; // prettier-ignore
 
 /** One to three changes to a seed. The same arguments always give the same mutant. */
-export function mutant(seed: number, index: number): Mutant {
+export function mutant(seed: number, index: number, only?: Area): Mutant {
   const random = new Random('validation', seed, index);
-  const area = random.weighted(SHARES);
+  const area = only ?? random.weighted(SHARES);
   const { forms } = random.pick(seeds.filter((candidate) => candidate.area === area));
   const object = structuredClone(random.chance(0.4) ? forms[0] : random.pick(forms));
   const changes: Mutant['changes'] = [];
@@ -189,4 +190,9 @@ export function mutant(seed: number, index: number): Mutant {
     if (path) changes.push({ mutation, path });
   }
   return { area, object, changes };
+}
+
+/** Ties a recorded answer to the manifest that it was given for. */
+export function digest(object: Json): string {
+  return createHash('sha256').update(JSON.stringify(object)).digest('base64url').slice(0, 6);
 }

@@ -59,6 +59,9 @@ export const GATED_FIELDS: Readonly<Record<string, FieldGates>> = {
     podCertificate: 'PodCertificateRequest',
   },
   'apps.RollingUpdateStatefulSetStrategy': { maxUnavailable: 'MaxUnavailableStatefulSet' },
+  'autoscaling.HorizontalPodAutoscalerSpec': {
+    minReplicas: { gate: 'HPAScaleToZero', otherwise: 'refused', values: [0] },
+  },
   'autoscaling.HPAScalingRules': { tolerance: 'HPAConfigurableTolerance' },
   'resource.DeviceClassSpec': { extendedResourceName: 'DRAExtendedResource' },
   'resource.DeviceRequest': { ...PER_REQUEST, firstAvailable: 'DRAPrioritizedList' },

@@ -1,6 +1,6 @@
 import type { Rule } from '../rule';
+import { laterField } from './laterField';
 import { needsClusterSwitch } from './needsClusterSwitch';
-import { newerRelease } from './newerRelease';
 import { apiNotServed, featureGateOff } from './switchedOff';
 
-export const clusterRules: readonly Rule[] = [newerRelease, apiNotServed, featureGateOff, needsClusterSwitch];
+export const clusterRules: readonly Rule[] = [laterField, apiNotServed, featureGateOff, needsClusterSwitch];

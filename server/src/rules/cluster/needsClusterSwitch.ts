@@ -2,6 +2,7 @@ import { gateState, versionState } from '../../kube/profile';
 import type { Rule } from '../rule';
 import { GATED_KINDS, IDLE_KINDS } from './gatedFields';
 import { serverView } from './serverView';
+import { missingForKind } from './switchedOff';
 import { describeSwitches, recordSwitches, withPrerequisites } from './switches';
 
 export const needsClusterSwitch: Rule = {
@@ -33,11 +34,12 @@ spec:
     const kindGates = kindGate && gateState(profile, schemas.gates, kindGate) === 'unlisted' ? [kindGate] : [];
     const [first] = uses;
     const whole = versions.length + kindGates.length > 0;
-    if (!whole && !first) return;
+    if ((!whole && !first) || missingForKind(object, context)) return;
 
     const switches = withPrerequisites({ gates: [...kindGates, ...uses.map(({ gate }) => gate)], versions }, context);
     const alone = !whole && uses.every(({ field }) => field.key === first?.field.key);
-    const written = first?.otherwise === 'refused' ? `${first.field.key}: ${first.field.string}` : first?.field.key;
+    const written =
+      first?.otherwise === 'refused' ? `${first.field.key}: ${String(first.field.value)}` : first?.field.key;
     const user = alone ? `\`${written}\`` : `This ${object.kind}`;
     const message = `${user} needs what a stock 1.36 cluster has off: ${describeSwitches(switches)}.`;
     const fixes = [recordSwitches(switches)];

@@ -1,5 +1,4 @@
 import { gateState, versionState } from '../../kube/profile';
-import { formatPath } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import type { Rule, RuleContext } from '../rule';
 import { remove } from '../validation/fixes';
@@ -13,7 +12,7 @@ function offGates(gate: string | undefined, { profile, schemas }: RuleContext): 
 }
 
 /** What keeps the cluster from serving the object's kind, if anything does. */
-function missingForKind({ apiVersion, kind }: KubeObject, context: RuleContext): Switches | undefined {
+export function missingForKind({ apiVersion, kind }: KubeObject, context: RuleContext): Switches | undefined {
   const info = context.schemas.info(apiVersion, kind);
   const versions = info && versionState(context.profile, info) === 'off' ? [apiVersion] : [];
   const gates = offGates(GATED_KINDS[kind], context);
@@ -49,17 +48,16 @@ function reportUse({ field, gate, otherwise }: GatedUse, object: KubeObject, con
   const fixes = [recordSwitches(withPrerequisites({ gates: [gate], versions: [] }, context))];
   const because = `because the feature gate \`${gate}\` is off`;
   if (otherwise === 'refused')
-    return context.report(field, `The server refuses \`${field.string}\`, ${because}.`, { severity: 'error', fixes });
+    return context.report(field, `The server refuses \`${field.key}: ${String(field.value)}\`, ${because}.`, {
+      severity: 'error',
+      fixes,
+    });
   if (otherwise === 'ignored')
     return context.report(field, `\`${field.key}\` has no effect, ${because}.`, { on: 'key', fixes });
 
-  const { parent = field } = field;
-  const leavesGap = faultsOf(object, context).some(
-    (fault) => fault.rule === 'missing-field' && formatPath(fault.field.path) === formatPath(parent.path),
-  );
-  if (leavesGap) {
+  if (faultsOf(object, context).some(({ dropped }) => dropped === field)) {
     const message = `The server drops \`${field.key}\`, ${because}, and then refuses what is left.`;
-    context.report(field, message, { on: 'key', severity: 'error', covers: [parent], fixes });
+    context.report(field, message, { on: 'key', severity: 'error', fixes });
   } else {
     const message = `The server drops \`${field.key}\` without a word, ${because}.`;
     context.report(field, message, { on: 'key', fixes: [...fixes, remove(field)] });

@@ -1,4 +1,4 @@
-import { gateState } from '../../kube/profile';
+import { gateState, versionState } from '../../kube/profile';
 import type { Edit } from '../../manifest/edit/edit';
 import type { Fix, RuleContext } from '../rule';
 import { listed } from '../validation/wording';
@@ -9,15 +9,15 @@ export interface Switches {
   readonly versions: readonly string[];
 }
 
-export const WORKLOAD_VERSION = 'scheduling.k8s.io/v1alpha2';
+const WORKLOAD_VERSION = 'scheduling.k8s.io/v1alpha2';
 
 /** With all that they rest on and that is not on yet. */
 export function withPrerequisites({ gates, versions }: Switches, { profile, schemas }: RuleContext): Switches {
   const all = [...new Set(gates.flatMap((gate) => schemas.gates.withDependencies(gate)))];
   const needed = all.filter((gate) => gateState(profile, schemas.gates, gate) !== 'on');
   // The server never becomes ready with this gate on and its API version off.
-  const implied =
-    needed.includes('GenericWorkload') && !profile.runtimeConfig[WORKLOAD_VERSION] ? [WORKLOAD_VERSION] : [];
+  const workloads = needed.includes('GenericWorkload') && schemas.info(WORKLOAD_VERSION, 'Workload');
+  const implied = workloads && versionState(profile, workloads) !== 'on' ? [WORKLOAD_VERSION] : [];
   return { gates: needed, versions: [...new Set([...versions, ...implied])] };
 }
 

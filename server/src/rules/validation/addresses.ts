@@ -1,3 +1,4 @@
+import { readV6 } from '../../cel/library/network';
 import type { Field } from '../../kube/field';
 import type { Checker } from './checker';
 import { code, subject } from './wording';
@@ -9,34 +10,13 @@ export interface Address {
   readonly ambiguous: boolean;
 }
 
-function join(parts: readonly number[], width: bigint): bigint {
-  return parts.reduce((value, part) => (value << width) | BigInt(part), 0n);
-}
-
+/** Unlike CEL's `ip()`, this reads ambiguous forms, which the server takes with strict validation off. */
 export function parseAddress(text: string): Address | undefined {
-  if (/^\d+(\.\d+){3}$/.test(text)) {
-    const parts = text.split('.').map(Number);
-    return parts.some((part) => part > 255)
-      ? undefined
-      : { bits: 32, value: join(parts, 8n), ambiguous: /(^|\.)0\d/.test(text) };
-  }
-  const tail = text.includes(':') ? parseAddress(text.slice(text.lastIndexOf(':') + 1)) : undefined;
-  const halves = (tail ? text.replace(/[^:]*$/, '0:0') : text).split('::').map((half) => (half ? half.split(':') : []));
-  const [left = [], right = [], extra] = halves;
-  const gap = 8 - left.length - right.length;
-  if (extra || (halves.length === 2 ? gap < 1 : gap !== 0)) return undefined;
-  const groups = [...left, ...Array<string>(gap).fill('0'), ...right];
-  if (!groups.every((group) => /^0*[0-9a-f]{1,4}$/i.test(group))) return undefined;
-  const value =
-    join(
-      groups.map((group) => parseInt(group, 16)),
-      16n,
-    ) | (tail?.value ?? 0n);
-  return {
-    bits: 128,
-    value,
-    ambiguous: value >> 32n === 0xffffn || groups.some(({ length }) => length > 4) || tail?.ambiguous === true,
-  };
+  const plain = text.replace(/(^|\.)0+(?=\d+(\.|$))/g, '$1');
+  const bits = text.includes(':') ? 128 : 32;
+  const value = readV6(bits === 128 ? plain : `::${plain}`);
+  if (value === undefined || (bits === 32 && !text.includes('.'))) return undefined;
+  return { bits, value, ambiguous: plain !== text || value >> 32n === 0xffffn };
 }
 
 function checkUnambiguous(field: Field, address: Address, c: Checker): void {

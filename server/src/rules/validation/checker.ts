@@ -2,7 +2,7 @@ import type { Field } from '../../kube/field';
 import type { Syntax } from '../../kube/names';
 import { nearest } from '../../kube/nearest';
 import { gateState } from '../../kube/profile';
-import { isMap } from '../../kube/value';
+import { isMap, startsWithPath } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import type { Fix, Related, ReportOptions, RuleContext } from '../rule';
 import { remove, rename, respelled, setTo } from './fixes';
@@ -25,6 +25,8 @@ export interface Fault {
   readonly field: Field;
   readonly message: string;
   readonly options: ReportOptions;
+  /** The written field whose loss to a closed gate left this gap. The cluster rules report it there. */
+  readonly dropped?: Field;
 }
 
 export type Check = (field: Field, checker: Checker) => void;
@@ -35,6 +37,11 @@ export type TypeChecks = Readonly<Record<string, Check>>;
 /** Unset, or an empty text or list, which the server mostly cannot tell from unset. */
 export function isBlank({ isUnset, value }: Field): boolean {
   return isUnset || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+/** Blank, or a map without entries. */
+export function isEmpty(field: Field): boolean {
+  return isBlank(field) || (isMap(field.value) && Object.keys(field.value).length === 0);
 }
 
 /** Neither blank nor templated. */
@@ -59,7 +66,7 @@ export function namesIn(list: Field): Field[] {
 
 /** The vocabulary in which constraints are stated. Every method lets a templated value pass. */
 export class Checker {
-  readonly faults: Fault[] = [];
+  faults: Fault[] = [];
   private readonly faulted = new Set<string>();
 
   constructor(
@@ -82,6 +89,11 @@ export class Checker {
     if (this.faulted.has(place)) return;
     this.faulted.add(place);
     this.faults.push({ rule, field, message, options });
+  }
+
+  /** For a part that turns out never to be read. */
+  withdraw(part: Field): void {
+    this.faults = this.faults.filter(({ field }) => !startsWithPath(field.path, part.path));
   }
 
   missing(field: Field, message: string, ...fixes: Fix[]): void {
@@ -109,6 +121,12 @@ export class Checker {
   forbid(field: Field, circumstance: string, ...fixes: Fix[]): void {
     if (isGiven(field))
       this.conflict(field, `${subject(field)} is not allowed ${circumstance}.`, ...fixes, remove(field));
+  }
+
+  /** As `forbid`, where `other` is the reason. */
+  forbidBeside(field: Field, other: Field, circumstance: string, ...fixes: Fix[]): void {
+    if (isGiven(field))
+      this.clash(field, other, `${subject(field)} is not allowed ${circumstance}.`, ...fixes, remove(field));
   }
 
   /** Gives whether the field has a literal value. */

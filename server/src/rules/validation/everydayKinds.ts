@@ -7,8 +7,7 @@ import { code, listed } from './wording';
 
 const DATA_LIMIT = 1024 * 1024;
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
-const POD_SECURITY = 'pod-security.kubernetes.io/';
-const POD_SECURITY_LABELS = ['enforce', 'audit', 'warn'].flatMap((mode) => [mode, `${mode}-version`]);
+const POD_SECURITY_LABEL = /^pod-security\.kubernetes\.io\/(enforce|audit|warn)(-version)?$/;
 
 /** A Secret of one of these types needs a key from each list. */
 const SECRET_KEYS = new Map([
@@ -74,7 +73,10 @@ export const everydayKindChecks: TypeChecks = {
     checkData(...maps, c);
     for (const keys of SECRET_KEYS.get(type.string ?? '') ?? []) {
       if (maps.every((map) => keys.every((key) => map.get(key).value === undefined)))
-        c.missing(type, `A Secret of this type needs ${listed(keys)} in \`data\` or \`stringData\`.`);
+        c.missing(
+          maps[maps[0].isSet ? 0 : 1].get(keys[0] ?? ''),
+          `A Secret of type ${code(type.string ?? '')} needs ${listed(keys)} in \`data\` or \`stringData\`.`,
+        );
     }
     if (
       type.value === 'kubernetes.io/service-account-token' &&
@@ -84,15 +86,8 @@ export const everydayKindChecks: TypeChecks = {
   },
   'core.Namespace'(namespace, c) {
     for (const [key, label] of namespace.at('metadata', 'labels').entries()) {
-      if (!key.startsWith(POD_SECURITY)) continue;
-      if (!POD_SECURITY_LABELS.includes(key.slice(POD_SECURITY.length)))
-        c.add(
-          'invalid-name',
-          label,
-          `Pod Security has no such label. After the "/", use ${listed(POD_SECURITY_LABELS)}.`,
-          { on: 'key' },
-        );
-      else if (key.endsWith('-version'))
+      if (!POD_SECURITY_LABEL.test(key)) continue;
+      if (key.endsWith('-version'))
         c.text(label, must(/^(latest|v1\.(0|[1-9]\d*))$/, 'must be "latest" or a version such as "v1.36"'));
       else c.oneOf(label, ['privileged', 'baseline', 'restricted']);
     }

@@ -15,8 +15,8 @@ function ruleFor([name, manual]: [FaultRule, Manual]): Rule {
     foreign: true,
     standsAlone: STANDING_ALONE.includes(name),
     check(object, context) {
-      for (const { rule, field, message, options } of faultsOf(object, context))
-        if (rule === name) context.report(field, message, options);
+      for (const { rule, field, message, options, dropped } of faultsOf(object, context))
+        if (rule === name && !dropped) context.report(field, message, options);
     },
   };
 }

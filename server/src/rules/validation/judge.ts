@@ -1,10 +1,11 @@
 import type { TypeSchema } from '../../kube/apiSchemas';
 import { Field } from '../../kube/field';
 import { podsOf } from '../../kube/podSpecs';
-import { isMap } from '../../kube/value';
+import { formatPath, isMap } from '../../kube/value';
 import { forLatestObject } from '../cluster/latestObject';
-import { serverView, typeName } from '../cluster/serverView';
+import { serverView, typeName, type GatedUse } from '../cluster/serverView';
 import { Checker, type Check, type Fault } from './checker';
+import { autoscalerChecks } from './controllers/autoscalers';
 import { controllerChecks } from './controllers/controllers';
 import { cronJobChecks } from './controllers/cronJobs';
 import { jobChecks } from './controllers/jobs';
@@ -14,6 +15,7 @@ import { sliceChecks } from './dra/slices';
 import { taintChecks } from './dra/taints';
 import { everydayKindChecks } from './everydayKinds';
 import { checkMetadata } from './metadata';
+import { networkingChecks } from './networking';
 import { checkPodClaims } from './pods/claims';
 import { containerChecks } from './pods/containers';
 import { envChecks } from './pods/env';
@@ -30,6 +32,7 @@ import { workloadChecks } from './workloads';
 
 const CHECKS = new Map<string, Check>(
   [
+    autoscalerChecks,
     capacityChecks,
     claimChecks,
     containerChecks,
@@ -38,6 +41,7 @@ const CHECKS = new Map<string, Check>(
     envChecks,
     everydayKindChecks,
     jobChecks,
+    networkingChecks,
     podChecks,
     probeChecks,
     projectionChecks,
@@ -75,15 +79,22 @@ function visit(field: Field, schema: TypeSchema, checker: Checker): void {
   }
 }
 
+function droppedFrom({ rule, field }: Fault, gated: readonly GatedUse[]): Field | undefined {
+  if (rule !== 'missing-field') return undefined;
+  const isInside = (use: GatedUse): boolean => formatPath(use.field.path.slice(0, -1)) === formatPath(field.path);
+  return gated.find((use) => use.state === 'off' && use.otherwise === 'dropped' && isInside(use))?.field;
+}
+
 /** Everything for which the server would refuse to create an object that it can decode. */
 export const faultsOf = forLatestObject((object, context): readonly Fault[] => {
   const checker = new Checker(object, context);
   const schema = context.schemas.schemaOf(object.apiVersion, object.kind);
   if (schema?.type === 'object') {
-    const { root } = serverView(object, context);
-    checkMetadata(root.get('metadata'), checker);
+    const { root, gated } = serverView(object, context);
+    checkMetadata(root, checker);
+    // Of a kind without checks of its own, only the metadata is judged.
     if (CHECKS.has(typeName(schema))) visit(root, schema, checker);
-    return checker.faults;
+    return checker.faults.map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
   }
   for (const { spec } of podsOf(object)) {
     checkPodClaims(spec, checker);

@@ -1,64 +1,24 @@
 import type { Field } from '../../kube/field';
-import {
-  allOf,
-  dnsLabel,
-  dnsSubdomain,
-  must,
-  mustNot,
-  pathSegment,
-  qualifiedName,
-  type Syntax,
-} from '../../kube/names';
+import { allOf, dnsLabel, must, pathSegment, qualifiedName } from '../../kube/names';
 import { containsUnknown, sameValue } from '../../kube/value';
-import { isBlank, isGiven, type Checker } from './checker';
+import { isBlank, isEmpty, type Checker } from './checker';
 import { checkLabelsAndAnnotations } from './labels';
+import { asPrefix, nameSyntax } from './objectNames';
 
 /** Questions to the server, which are answered and not stored. */
 const NAMELESS = /Review$|^(Binding|ComponentStatus)$/;
 
-const LOOSELY_NAMED = new Set([
-  'APIService',
-  'ClusterRole',
-  'ClusterRoleBinding',
-  'ClusterTrustBundle',
-  'Event',
-  'IPAddress',
-  'LeaseCandidate',
-  'PodDisruptionBudget',
-  'Role',
-  'RoleBinding',
-  'StorageVersion',
-]);
+/** These ignore `generateName` when they have a name. */
+const PREFIX_UNREAD = ['DeviceClass', 'ReplicationController'];
 
 /** For the other kinds, a finalizer without a domain must be one of Kubernetes' own. */
 const FREE_FINALIZERS =
-  /Admission|Webhook|^(APIService|CustomResourceDefinition|Event|Lease(Candidate)?|PodDisruptionBudget|RuntimeClass)$/;
+  /Admission|Webhook|^(APIService|CustomResourceDefinition|Lease(Candidate)?|PodDisruptionBudget|RuntimeClass)$/;
 
 const finalizerName = allOf(
   qualifiedName,
   must(/\/|^(kubernetes|orphan|foregroundDeletion)$/, 'must have a domain in front, as in "example.com/name"'),
 );
-
-/** The characters that the server adds to a `generateName` let it end in "-". */
-export function asPrefix(syntax: Syntax): Syntax {
-  return (text) => syntax(text.replace(/.-$/s, 'a'));
-}
-
-function nameSyntax(c: Checker): Syntax {
-  const { kind } = c.object;
-  if (kind === 'CertificateSigningRequest') return () => undefined;
-  if (kind === 'Service' && !c.isOn('RelaxedServiceNameValidation'))
-    return allOf(dnsLabel, mustNot(/^\d/, 'must start with a letter'));
-  if (kind === 'Namespace' || kind === 'Service' || kind === 'StatefulSet') return dnsLabel;
-  return LOOSELY_NAMED.has(kind) ? pathSegment : dnsSubdomain;
-}
-
-/** The name that the server checks: a generated one has five more characters, and at most 63. */
-export function finalName(metadata: Field): { field: Field; text: string } | undefined {
-  const [name, prefix] = [metadata.get('name'), metadata.get('generateName')];
-  if (name.string) return { field: name, text: name.string };
-  return isBlank(name) && prefix.string ? { field: prefix, text: `${prefix.string.slice(0, 58)}xxxxx` } : undefined;
-}
 
 function checkOwners(owners: Field, c: Checker): void {
   for (const owner of owners.items()) {
@@ -73,21 +33,34 @@ function checkOwners(owners: Field, c: Checker): void {
   if (other) c.conflict(other.get('controller'), 'Only one owner can be the `controller`.');
 }
 
-export function checkMetadata(metadata: Field, c: Checker): void {
+function checkName(root: Field, c: Checker): void {
   const { kind } = c.object;
-  if (NAMELESS.test(kind)) return;
-  const [name, prefix] = [metadata.get('name'), metadata.get('generateName')];
-  const syntax = nameSyntax(c);
-  if (isBlank(name) && isBlank(prefix) && kind !== 'LimitRange') c.missing(name, `A ${kind} needs \`metadata.name\`.`);
+  const [name, prefix] = [root.at('metadata', 'name'), root.at('metadata', 'generateName')];
+  const syntax = nameSyntax(root, c);
+  if (isBlank(name) && isBlank(prefix) && kind !== 'LimitRange')
+    c.missing(name, `This ${kind} needs \`metadata.name\`.`);
   c.optional(name, syntax);
-  if (isGiven(prefix) && syntax !== pathSegment && kind !== 'ReplicationController') c.name(prefix, asPrefix(syntax));
+  if (syntax !== pathSegment && (isBlank(name) || !PREFIX_UNREAD.includes(kind))) c.optional(prefix, asPrefix(syntax));
+  else c.optional(prefix, (text) => pathSegment(`${text}x`));
   if (isBlank(name)) c.optional(prefix, (text) => syntax(`${text.slice(0, 58)}x`));
+}
+
+export function checkMetadata(root: Field, c: Checker): void {
+  const { kind, apiVersion } = c.object;
+  const metadata = root.get('metadata');
   if (c.isNamespaced) c.optional(metadata.get('namespace'), dnsLabel);
+  if (kind.endsWith('AccessReview')) {
+    for (const [key, field] of metadata.entries())
+      if (key !== 'namespace' && !isEmpty(field)) c.forbid(field, 'in an access review, which is never stored');
+  }
+  if (NAMELESS.test(kind)) return;
+  checkName(root, c);
   checkLabelsAndAnnotations(metadata, c);
   checkOwners(metadata.get('ownerReferences'), c);
 
+  const anyFinalizer = FREE_FINALIZERS.test(kind) || (kind === 'Event' && apiVersion === 'v1');
   const finalizers = metadata.get('finalizers').items();
-  for (const finalizer of finalizers) c.name(finalizer, FREE_FINALIZERS.test(kind) ? qualifiedName : finalizerName);
+  for (const finalizer of finalizers) c.name(finalizer, anyFinalizer ? qualifiedName : finalizerName);
   const foreground = finalizers.find(({ value }) => value === 'foregroundDeletion');
   if (foreground && finalizers.some(({ value }) => value === 'orphan'))
     c.conflict(foreground, 'The finalizers `foregroundDeletion` and `orphan` exclude each other.');

@@ -17,6 +17,14 @@ function identifyPort(what: string): (field: Field) => string | undefined {
   };
 }
 
+/** The range of node ports is a setting of the cluster, which a dry run does not consult. */
+function checkNodePort(port: Field, c: Checker): void {
+  const { number = 0 } = port;
+  if (number >= 0 && number <= 65535) return;
+  const message = `No cluster has a node port ${number}. The usual range is 30000 to 32767.`;
+  c.add('invalid-value', port, message, { severity: 'warning' });
+}
+
 function checkPorts(ports: Field, c: Checker): void {
   const items = ports.items();
   for (const port of items) {
@@ -24,7 +32,7 @@ function checkPorts(ports: Field, c: Checker): void {
     if (items.length > 1 && isBlank(name)) c.missing(name, 'When a Service has several ports, each needs a `name`.');
     c.optional(name, dnsLabel);
     c.requiredRange(port.get('port'), 1, 65535);
-    c.optionalRange(port.get('nodePort'), 1, 65535);
+    checkNodePort(port.get('nodePort'), c);
     if (isGiven(target) && target.value !== 0) checkPortReference(target, c);
     c.name(port.get('appProtocol'), qualifiedName);
   }
@@ -71,8 +79,9 @@ function checkType(service: Field, type: string, c: Checker): void {
     for (const key of ['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy']) c.forbid(spec.get(key), here);
   } else {
     checkClusterAddresses(spec, c);
-    if (address.value !== 'None' && !address.isUnknown) c.required(spec.get('ports'));
-    else if (onNodes && address.isSet)
+    if (![address, spec.at('clusterIPs', 0)].some(({ value, isUnknown }) => value === 'None' || isUnknown))
+      c.required(spec.get('ports'));
+    else if (onNodes && address.value === 'None')
       c.clash(address, spec.get('type'), `\`clusterIP: None\` is not allowed ${here}.`, remove(address));
   }
   if (type === 'ClusterIP')

@@ -17,10 +17,9 @@ function checkDataSource(source: Field, c: Checker): void {
 
 function checkDataSources(spec: Field, c: Checker): void {
   const [source, reference] = [spec.get('dataSource'), spec.get('dataSourceRef')];
-  if (c.object.kind === 'PersistentVolumeClaim') {
-    // From a claim of its own, the server discards a source that it cannot use.
-    if (!reference.isSet || isGiven(reference.get('namespace'))) return;
-  }
+  // From a claim of its own, the server discards a source that it cannot use.
+  const discarded = isGiven(reference.get('namespace')) ? !c.isOn('CrossNamespaceVolumeDataSource') : !reference.isSet;
+  if (discarded && c.object.kind === 'PersistentVolumeClaim') return;
   checkDataSource(source, c);
   checkDataSource(reference, c);
   c.optional(reference.get('namespace'), dnsLabel);

@@ -1,17 +1,13 @@
 import type { Field } from '../../../kube/field';
 import { dnsLabel } from '../../../kube/names';
-import { containsUnknown, isMap } from '../../../kube/value';
-import { isBlank, isGiven, type Check, type Checker, type TypeChecks } from '../checker';
+import { containsUnknown } from '../../../kube/value';
+import { isEmpty, isGiven, type Check, type Checker, type TypeChecks } from '../checker';
 import { remove, write } from '../fixes';
 import { checkLabelSelector, checkSelectsTemplate } from '../labels';
 import { code } from '../wording';
 import { checkDaemonSetRollout, checkDeploymentRollout, checkStatefulSetRollout } from './rollouts';
 
 const DEFAULT_PROGRESS_SECONDS = 600;
-
-function isEmpty(field: Field): boolean {
-  return isBlank(field) || (isMap(field.value) && Object.keys(field.value).length === 0);
-}
 
 export function checkSelector(spec: Field, c: Checker): void {
   const [selector, template] = [spec.get('selector'), spec.get('template')];
@@ -82,8 +78,15 @@ export const controllerChecks: TypeChecks = {
     c.range(spec.at('ordinals', 'start'), 0);
     for (const policy of spec.get('persistentVolumeClaimRetentionPolicy').children().filter(isGiven))
       c.oneOf(policy, ['Retain', 'Delete']);
-    // Each becomes a volume of the pod.
-    for (const claim of spec.get('volumeClaimTemplates').items()) c.required(claim.at('metadata', 'name'), dnsLabel);
+    // Each becomes a volume of the pod, in place of any of the same name.
+    for (const name of spec
+      .get('volumeClaimTemplates')
+      .items()
+      .map((claim) => claim.at('metadata', 'name'))) {
+      if (!c.required(name, dnsLabel)) continue;
+      for (const volume of spec.select('template', 'spec', 'volumes', '*'))
+        if (volume.get('name').value === name.value) c.withdraw(volume);
+    }
   },
   'core.ReplicationController': needsSpec,
   'core.ReplicationControllerSpec'(spec, c) {

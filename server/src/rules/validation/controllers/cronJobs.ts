@@ -2,7 +2,7 @@ import type { Field } from '../../../kube/field';
 import { nearest } from '../../../kube/nearest';
 import type { Checker, TypeChecks } from '../checker';
 import { setTo } from '../fixes';
-import { finalName } from '../metadata';
+import { finalName } from '../objectNames';
 import { code } from '../wording';
 import { cronSchedule } from './schedule';
 
@@ -25,10 +25,13 @@ function isKnownZone(name: string): boolean {
 
 function checkTimeZone(zone: Field, c: Checker): void {
   const name = zone.string;
-  if (name === undefined || name === 'Etc/UTC' || isKnownZone(name)) return;
+  if (name === undefined || name === 'Etc/UTC' || name === 'Factory' || isKnownZone(name)) return;
   const meant = nearest(name, ['UTC', ...Intl.supportedValuesOf('timeZone')]);
   // The server's list of zones may be newer than this machine's.
-  if (!meant && AREA.test(name) && ZONE_SHAPE.test(name)) return;
+  if (!meant && AREA.test(name) && ZONE_SHAPE.test(name)) {
+    const message = `${code(name)} is not a known time zone. Unless it is a very new one, the server refuses it.`;
+    return c.add('invalid-value', zone, message, { severity: 'warning' });
+  }
   const advice = meant ? `Did you mean ${code(meant)}?` : 'Use a name such as `Europe/Paris` or `Etc/UTC`.';
   c.invalid(zone, `${code(name)} is not a time zone. ${advice}`, ...(meant ? [setTo(zone, meant, 'unsafe')] : []));
 }

@@ -2,7 +2,7 @@ import type { Field } from '../../../kube/field';
 import { allOf, atMostBytes, dnsLabel, dnsSubdomain, must, qualifiedName } from '../../../kube/names';
 import { isBlank, isGiven, isOff, namesIn, textOr, type Checker, type TypeChecks } from '../checker';
 import { remove, setTo } from '../fixes';
-import { finalName } from '../metadata';
+import { finalName } from '../objectNames';
 import { code } from '../wording';
 import { checkSelector } from './controllers';
 
@@ -119,7 +119,7 @@ function checkFailurePolicy(spec: Field, c: Checker): void {
     for (const pattern of rule.get('onPodConditions').items()) {
       c.required(pattern.get('type'), qualifiedName);
       const status = pattern.get('status');
-      if (isGiven(status) || c.object.kind === 'CronJob') c.requiredOneOf(status, ['True', 'False', 'Unknown']);
+      if (isGiven(status)) c.oneOf(status, ['True', 'False', 'Unknown']);
     }
   }
   const replacement = spec.get('podReplacementPolicy');

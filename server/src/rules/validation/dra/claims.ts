@@ -11,9 +11,11 @@ import {
   prefixedName,
 } from '../../../kube/names';
 import { containsUnknown, isMap, type Value } from '../../../kube/value';
-import { isGiven, namesIn, type Check, type Checker, type TypeChecks } from '../checker';
+import { isBlank, isGiven, namesIn, type Check, type Checker, type TypeChecks } from '../checker';
+import { remove } from '../fixes';
 import { checkTemplateMetadata } from '../metadata';
 import { extendedResourceName } from '../pods/resources';
+import { subject } from '../wording';
 
 const MOST_ENTRIES = 32;
 const PARAMETERS_LIMIT = 10 * 1024;
@@ -36,7 +38,8 @@ const checkDemand: Check = (demand, c) => {
   const count = demand.get('count');
   c.required(demand.get('deviceClassName'), dnsSubdomain);
   c.atMost(demand.get('selectors'), MOST_ENTRIES);
-  if (demand.get('allocationMode').value === 'All' && count.value !== 0) c.forbid(count, 'with `allocationMode: All`');
+  if (demand.get('allocationMode').value === 'All' && count.value !== 0)
+    c.forbidBeside(count, demand.get('allocationMode'), 'with `allocationMode: All`');
   else c.optionalRange(count, 1);
 };
 
@@ -58,6 +61,7 @@ function checkRequestNames(references: Field, requests: Field, c: Checker): void
 }
 
 export const claimChecks: TypeChecks = {
+  // A claim may be empty. Its entry is here so that its parts are visited.
   'resource.ResourceClaim': () => {},
   'resource.ResourceClaimTemplate': (template, c) => checkTemplateMetadata(template.at('spec', 'metadata'), c),
   'resource.DeviceClaim'(claim, c) {
@@ -71,13 +75,20 @@ export const claimChecks: TypeChecks = {
     const alternatives = request.get('firstAvailable');
     const flat = c.object.version === 'v1beta1';
     c.required(request.get('name'), dnsLabel);
-    c.exactlyOne(request, [flat ? 'deviceClassName' : 'exactly', 'firstAvailable'], isGiven);
+    if (flat && isBlank(alternatives)) checkDemand(request, c);
+    else c.exactlyOne(request, [flat ? 'deviceClassName' : 'exactly', 'firstAvailable'], isGiven);
     c.atMost(alternatives, 8);
     c.unique(namesIn(alternatives));
-    if (flat && isGiven(request.get('deviceClassName'))) checkDemand(request, c);
-    else if (flat && isGiven(alternatives))
-      for (const key of FLAT_FIELDS)
-        if (request.get(key).value !== 0) c.forbid(request.get(key), 'beside `firstAvailable`');
+    if (flat && isGiven(alternatives) && isBlank(request.get('deviceClassName')))
+      for (const field of FLAT_FIELDS.map((key) => request.get(key))) {
+        if (field.isSet && field.value !== 0 && field.value !== '')
+          c.clash(
+            field,
+            alternatives,
+            `${subject(field)} belongs in the entries of \`firstAvailable\`, not beside it.`,
+            remove(field),
+          );
+      }
   },
   'resource.ExactDeviceRequest': checkDemand,
   'resource.DeviceSubRequest'(request, c) {

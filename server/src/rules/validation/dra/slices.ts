@@ -152,8 +152,9 @@ const checkProperties: Check = (device, c) => {
   checkNodeResources(device, c);
   if (isOff(device.get('allowMultipleAllocations'))) {
     for (const policy of capacity.select('*', 'requestPolicy'))
-      c.forbid(
+      c.forbidBeside(
         policy,
+        device.get('allowMultipleAllocations'),
         'unless the device has `allowMultipleAllocations: true`',
         setTo(device.get('allowMultipleAllocations'), true),
       );

@@ -12,7 +12,7 @@ export function checkClaimEntries(entries: Field, c: Checker): void {
   for (const entry of entries.items()) {
     c.required(entry.get('name'), dnsLabel);
     c.exactlyOne(entry, SOURCES);
-    for (const key of SOURCES) c.name(entry.get(key), dnsSubdomain);
+    if (SOURCES.some((key) => !entry.get(key).isSet)) for (const key of SOURCES) c.name(entry.get(key), dnsSubdomain);
   }
   c.unique(namesIn(entries));
 }

@@ -20,7 +20,7 @@ export function checkDns(spec: Field, c: Checker): void {
   const override = spec.get('hostnameOverride');
   c.name(override, allOf(dnsSubdomain, atMostBytes(64)));
   for (const key of ['hostNetwork', 'setHostnameAsFQDN'])
-    if (spec.get(key).value === true) c.forbid(override, `with \`${key}: true\``);
+    if (spec.get(key).value === true) c.forbidBeside(override, spec.get(key), `with \`${key}: true\``);
 
   for (const alias of spec.get('hostAliases').items()) {
     if (c.required(alias.get('ip'))) checkAddress(alias.get('ip'), c);

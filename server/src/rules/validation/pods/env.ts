@@ -1,8 +1,8 @@
 import type { Field } from '../../../kube/field';
 import { annotationKey, dataKey, dnsLabel, dnsSubdomain, envName, qualifiedName } from '../../../kube/names';
-import { parseQuantity, quantityOf } from '../../../kube/quantity';
+import { formatQuantity, quantityOf } from '../../../kube/quantity';
 import { isGiven, type Check, type Checker, type TypeChecks } from '../checker';
-import { asPrefix } from '../metadata';
+import { asPrefix } from '../objectNames';
 import { noParentSteps } from '../paths';
 import { code, listed } from '../wording';
 
@@ -66,9 +66,9 @@ export const envChecks: TypeChecks = {
     if (selector.parent?.key !== 'valueFrom') c.required(selector.get('containerName'));
     if (!c.required(resource)) return;
     if (!/^(limits|requests)\.hugepages-/.test(resource.string ?? '')) c.oneOf(resource, RESOURCES);
-    const nanos = quantityOf(divisor.value)?.nanos;
+    const quantity = quantityOf(divisor.value);
     const allowed = resource.string?.endsWith('.cpu') ? CPU_DIVISORS : BYTE_DIVISORS;
-    if (nanos && !allowed.some((text) => parseQuantity(text)?.nanos === nanos))
-      c.conflict(divisor, `The divisor of ${code(resource.string ?? '')} must be ${listed(allowed)}.`);
+    if (quantity?.nanos && !allowed.includes(formatQuantity(quantity)))
+      c.clash(divisor, resource, `The divisor of ${code(resource.string ?? '')} must be ${listed(allowed)}.`);
   },
 };

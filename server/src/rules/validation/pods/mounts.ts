@@ -97,3 +97,14 @@ export function checkVolumes(spec: Field, c: Checker): void {
     }
   }
 }
+
+/** The claim of a Pod's ephemeral volume is named after the two. */
+export function checkEphemeralClaimNames(spec: Field, c: Checker): void {
+  const pod = c.object.name;
+  for (const { parent: volume } of pod ? spec.select('volumes', '*', 'ephemeral').filter(isGiven) : []) {
+    const claim = `${pod}-${volume?.get('name').string}`;
+    for (const name of spec.select('volumes', '*', 'persistentVolumeClaim', 'claimName'))
+      if (volume && name.value === claim)
+        c.clash(name, volume, `${code(claim)} is the claim of one of this pod's ephemeral volumes.`);
+  }
+}

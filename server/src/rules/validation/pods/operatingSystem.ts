@@ -49,7 +49,7 @@ export function checkOperatingSystem(spec: Field, c: Checker): void {
   c.requiredOneOf(os.get('name'), ['linux', 'windows']);
   const forbid = (owners: readonly Field[], keys: readonly string[]): void => {
     for (const owner of owners)
-      for (const key of keys) c.forbid(owner.get(key), `with ${code(`os.name: ${os.get('name').string}`)}`);
+      for (const key of keys) c.forbidBeside(owner.get(key), os, `with ${code(`os.name: ${os.get('name').string}`)}`);
   };
   const [ofPod, ofContainers] = [
     spec.get('securityContext'),

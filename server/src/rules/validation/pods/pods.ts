@@ -6,9 +6,9 @@ import { checkPodAnnotations } from './annotations';
 import { checkPodClaims } from './claims';
 import { checkPorts, runningContainers } from './containers';
 import { checkDns } from './dns';
-import { checkVolumes } from './mounts';
+import { checkEphemeralClaimNames, checkVolumes } from './mounts';
 import { checkOperatingSystem } from './operatingSystem';
-import { checkPodResources } from './resources';
+import { checkAmounts, checkPodResources } from './resources';
 import { checkUserNamespace } from './userNamespaces';
 
 function checkPodSpec(spec: Field, c: Checker): void {
@@ -25,13 +25,14 @@ function checkPodSpec(spec: Field, c: Checker): void {
   checkLabels(spec.get('nodeSelector'), c);
   c.unique(namesIn(spec.get('schedulingGates')));
   if (spec.get('hostPID').value === true && spec.get('shareProcessNamespace').value === true)
-    c.forbid(spec.get('shareProcessNamespace'), 'with `hostPID: true`');
+    c.forbidBeside(spec.get('shareProcessNamespace'), spec.get('hostPID'), 'with `hostPID: true`');
 
   checkUserNamespace(spec, c);
   checkPodClaims(spec, c);
   checkPorts(spec, c);
   checkVolumes(spec, c);
   checkPodResources(spec, c);
+  checkAmounts(spec.get('overhead'), false, c);
   checkDns(spec, c);
   checkOperatingSystem(spec, c);
 }
@@ -41,7 +42,9 @@ export const podChecks: TypeChecks = {
     const spec = pod.get('spec');
     c.required(spec);
     checkPodAnnotations(pod, c);
-    if (isGiven(spec.get('schedulingGates'))) c.forbid(spec.get('nodeName'), 'while the pod has `schedulingGates`');
+    checkEphemeralClaimNames(spec, c);
+    if (isGiven(spec.get('schedulingGates')))
+      c.forbidBeside(spec.get('nodeName'), spec.get('schedulingGates'), 'while the pod has `schedulingGates`');
     for (const container of runningContainers(spec))
       c.text(container.get('image'), (image) =>
         image === image.trim() ? undefined : 'must not start or end with a space',

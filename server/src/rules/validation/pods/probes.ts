@@ -41,16 +41,13 @@ export const probeChecks: TypeChecks = {
   'core.GRPCAction': (action, c) => c.requiredRange(action.get('port'), 1, 65535),
   'core.SleepAction'(action, c) {
     const [seconds, grace] = [action.get('seconds'), podSpecAbove(action)?.get('terminationGracePeriodSeconds')];
-    const allowed = grace?.isUnset ? DEFAULT_GRACE_SECONDS : grace?.number;
+    const written = grace?.isUnset ? DEFAULT_GRACE_SECONDS : grace?.number;
+    // The server raises a Pod's negative period to one second.
+    const allowed = written !== undefined && written < 0 && c.object.kind === 'Pod' ? 1 : written;
     c.range(seconds, 0);
-    if (
-      grace &&
-      allowed !== undefined &&
-      seconds.number !== undefined &&
-      seconds.number > Math.max(allowed, allowed < 0 ? 1 : 0)
-    ) {
+    if (grace && allowed !== undefined && seconds.number !== undefined && seconds.number > allowed) {
       const message = `The hook sleeps longer than the pod's \`terminationGracePeriodSeconds\`, which is ${allowed}.`;
-      c.conflict(seconds, message, setTo(grace, seconds.number));
+      c.clash(seconds, grace, message, setTo(grace, seconds.number));
     }
   },
 };

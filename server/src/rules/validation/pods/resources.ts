@@ -1,6 +1,7 @@
 import type { Field } from '../../../kube/field';
 import { allOf, mustNot, qualifiedName } from '../../../kube/names';
 import { nearest } from '../../../kube/nearest';
+import { containersOf } from '../../../kube/podSpecs';
 import { NANOS_PER_UNIT, formatQuantity, parseQuantity, quantityOf } from '../../../kube/quantity';
 import type { Checker } from '../checker';
 import { rename, write } from '../fixes';
@@ -37,8 +38,8 @@ function checkName(name: string, field: Field, podLevel: boolean, c: Checker): v
   c.add('invalid-resources', field, message, { on: 'key', standsAlone: true, fixes });
 }
 
-function checkAmounts(amounts: Field, podLevel: boolean, c: Checker): void {
-  c.keys(amounts, extendedResourceName);
+export function checkAmounts(amounts: Field, podLevel: boolean, c: Checker): void {
+  c.keys(amounts, (name) => (isExtended(name) ? extendedResourceName : qualifiedName)(name));
   for (const [name, field] of amounts.entries()) {
     checkName(name, field, podLevel, c);
     const amount = amountOf(field);
@@ -66,6 +67,7 @@ function checkRequirements(resources: Field, podLevel: boolean, c: Checker): voi
     const limit = limits.get(name);
     const [wanted, allowed] = [amountOf(request), amountOf(limit)];
     const exact = isExtended(name) || isHugePages(name);
+    if (podLevel && name.includes('/')) continue;
     if (wanted === undefined || (allowed !== undefined && allowed < 0n)) continue;
     if (allowed === undefined ? exact && !limit.isUnknown : exact ? wanted !== allowed : wanted > allowed) {
       const raise = write(
@@ -123,7 +125,9 @@ export function checkPodResources(spec: Field, c: Checker): void {
 
   // A Pod, unlike a template, has its missing requests filled in before it is checked.
   const isPod = c.object.kind === 'Pod';
-  if (!isPod) checkHugePagesHaveCompany(resources, c);
+  const lends = (container: Field): boolean =>
+    POD_LEVEL.some((name) => container.select('resources', '*', name).length > 0);
+  if (!isPod || !containersOf(spec).some(lends)) checkHugePagesHaveCompany(resources, c);
   const checkHolds = (name: string, budget: Field, list: 'requests' | 'limits'): void => {
     const total = peak(spec, (own) => own.at(isPod && own.at(list, name).value === undefined ? 'limits' : list, name));
     if (total <= (amountOf(budget) ?? total)) return;

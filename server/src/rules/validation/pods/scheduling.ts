@@ -18,10 +18,13 @@ function checkLabelKeys(term: Field, key: string, c: Checker): void {
     const text = name.string;
     if (key !== 'matchLabelKeys' || text === undefined) continue;
     // A Pod gets the requirement added before it is checked.
-    const added = c.object.kind === 'Pod' && podLabelsAbove(term)?.has(text) ? 1 : 0;
+    const added =
+      c.object.kind === 'Pod' && podLabelsAbove(term)?.has(text)
+        ? keys.items().filter(({ value }) => value === text).length
+        : 0;
     const inExpressions = selector.select('matchExpressions', '*', 'key').filter(({ value }) => value === text).length;
     if (Number(selector.get('matchLabels').has(text)) + inExpressions + added > 1)
-      c.conflict(name, `${code(text)} is in \`labelSelector\` already. Keep it in one place.`, remove(name));
+      c.conflict(name, `${code(text)} would be in \`labelSelector\` twice. Keep it in one place.`, remove(name));
   }
 }
 
@@ -30,7 +33,12 @@ export function checkTolerationValue(toleration: Field, c: Checker): void {
   c.optional(toleration.get('key'), qualifiedName);
   const operator = textOr(toleration.get('operator'), 'Equal');
   if (operator === 'Exists')
-    c.forbid(toleration.get('value'), 'with `operator: Exists`', setTo(toleration.get('operator'), 'Equal'));
+    c.forbidBeside(
+      toleration.get('value'),
+      toleration.get('operator'),
+      'with `operator: Exists`',
+      setTo(toleration.get('operator'), 'Equal'),
+    );
   else if (operator === 'Equal') c.name(toleration.get('value'), labelValue);
 }
 
@@ -47,7 +55,12 @@ export const schedulingChecks: TypeChecks = {
     if (isBlank(toleration.get('key')) && !operator.isUnknown && operator.value !== 'Exists')
       c.missing(toleration.get('key'), 'A toleration needs a `key`, or `operator: Exists` to tolerate every taint.');
     if (!effect.isUnknown && effect.value !== 'NoExecute')
-      c.forbid(toleration.get('tolerationSeconds'), 'unless `effect` is `NoExecute`', setTo(effect, 'NoExecute'));
+      c.forbidBeside(
+        toleration.get('tolerationSeconds'),
+        effect,
+        'unless `effect` is `NoExecute`',
+        setTo(effect, 'NoExecute'),
+      );
     if (operator.value === 'Gt' || operator.value === 'Lt') checkComparison(operator, toleration.get('value'), c);
   },
   'core.NodeAffinity': (affinity, c) =>

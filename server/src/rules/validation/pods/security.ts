@@ -24,6 +24,7 @@ const HOST_SYSCTLS = {
 const appArmorName = allOf(mustNot(/^\s|\s$|^$/, 'must not start or end with a space'), atMostBytes(4095));
 
 const windowsUser = allOf(
+  mustNot(/^(\.[^\\]*|[^\\]*[/:*?"<>|][^\\]*|)\\/, 'must have a NetBIOS or DNS name as its domain'),
   mustNot(/\p{Cc}/u, 'must not contain control characters'),
   must(/^([^\\]{0,255}\\)?[^\\]{1,104}$/, 'must be USER or DOMAIN\\USER, with a user of at most 104 characters'),
   mustNot(

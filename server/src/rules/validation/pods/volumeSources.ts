@@ -108,7 +108,7 @@ export const volumeSourceChecks: TypeChecks = {
     c.requiredFields(source, 'registry', 'volume');
     c.text(
       source.get('registry'),
-      must(/^[^,]*:[^,]*(,[^,]*:[^,]*)*$/, 'must be HOST:PORT, or several with commas between'),
+      must(/^((\[[^\]]*\]|[^,:]*):[^,:]*(,(?!$)|$))+$/, 'must be HOST:PORT, or several with commas between'),
     );
     c.text(source.get('tenant'), atMostBytes(64));
   },

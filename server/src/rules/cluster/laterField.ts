@@ -4,23 +4,12 @@ import type { Edit } from '../../manifest/edit/edit';
 import type { Fix, Rule, RuleContext } from '../rule';
 import { setTo } from '../validation/fixes';
 import { serverView } from './serverView';
-import { WORKLOAD_VERSION } from './switches';
-
-/** What 1.36 has in place of a kind's newer version: an older one, or nothing. */
-const NEWER_KINDS = new Map<string, string | undefined>([
-  ['scheduling.k8s.io/v1beta1 Workload', WORKLOAD_VERSION],
-  ['scheduling.k8s.io/v1beta1 PodGroup', WORKLOAD_VERSION],
-  ['scheduling.k8s.io/v1alpha3 Workload', WORKLOAD_VERSION],
-  ['scheduling.k8s.io/v1alpha3 PodGroup', WORKLOAD_VERSION],
-  ['scheduling.k8s.io/v1alpha3 CompositePodGroup', undefined],
-  ['resource.k8s.io/v1 DeviceTaintRule', 'resource.k8s.io/v1beta2'],
-]);
 
 const NO_EQUIVALENT = '1.36 has no equivalent.';
 const NODE_RESOURCES = '1.36 has `nodeAllocatableResourceMappings`, with another shape.';
 
 /** Advice, by type and field. */
-const NEWER_FIELDS = new Map([
+const LATER_FIELDS = new Map([
   ['batch.JobSpec scheduling', 'In 1.36, create a PodGroup and name it in `schedulingGroup` of the pod template.'],
   ['resource.Device nodeAllocatableResources', NODE_RESOURCES],
   ['resource.BasicDevice nodeAllocatableResources', NODE_RESOURCES],
@@ -47,39 +36,37 @@ function checkDisruptionMode(mode: Field, context: RuleContext): void {
   context.report(mode, message, { covers: [mode], fixes: [setTo(mode, older, 'safe')] });
 }
 
-export const newerRelease: Rule = {
-  name: 'newer-release',
+export const laterField: Rule = {
+  name: 'later-field',
   severity: 'error',
+  kinds: ['CompositePodGroup', 'CronJob', 'Job', 'PodGroup', 'ResourceSlice', 'Workload'],
   unserved: true,
   standsAlone: true,
   manual: {
-    summary: 'An API version or field belongs to Kubernetes 1.37, and 1.36 refuses it.',
+    summary: 'A field or kind belongs to Kubernetes 1.37, and 1.36 refuses it.',
     details: 'The list comes from pre-release sources of 1.37. Its other new fields are reported as unknown.',
-    example: `apiVersion: scheduling.k8s.io/v1beta1
-kind: PodGroup
+    example: `apiVersion: batch/v1
+kind: Job
 metadata:
-  name: workers
+  name: train
 spec:
-  schedulingPolicy:
-    gang:
-      minCount: 4
+  scheduling: {}
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: train
+          image: trainer
 `,
   },
   check(object, context) {
-    const { root, apiVersion, kind, group } = object;
-    const version = root.get('apiVersion');
-    if (NEWER_KINDS.has(`${apiVersion} ${kind}`)) {
-      if (context.hasError(version)) return;
-      const older = NEWER_KINDS.get(`${apiVersion} ${kind}`);
-      const advice = older ? `1.36 has it as \`${older}\`, which is off by default.` : NO_EQUIVALENT;
-      const fixes = older ? [setTo(version, older, 'unsafe')] : [];
-      return context.report(version, `This version of ${kind} is from Kubernetes 1.37. ${advice}`, {
+    const { root, kind, group } = object;
+    if (group === 'scheduling.k8s.io' && kind === 'CompositePodGroup')
+      return context.report(root.get('kind'), `This kind is from Kubernetes 1.37. ${NO_EQUIVALENT}`, {
         covers: [root],
-        fixes,
       });
-    }
     for (const { field, type } of serverView(object, context).strangers) {
-      const advice = NEWER_FIELDS.get(`${type} ${field.key}`);
+      const advice = LATER_FIELDS.get(`${type} ${field.key}`);
       const options = { on: 'key', covers: [field], fixes: templateReferenceFixes(field) } as const;
       if (advice) context.report(field, `\`${field.key}\` is from Kubernetes 1.37. ${advice}`, options);
     }

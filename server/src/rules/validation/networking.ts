@@ -1,0 +1,98 @@
+import type { Field } from '../../kube/field';
+import { allOf, dnsLabel, dnsSubdomain, must, mustNot, portName, type Syntax } from '../../kube/names';
+import { checkNetwork, parseAddress } from './addresses';
+import { isBlank, isGiven, type Checker, type TypeChecks } from './checker';
+import { remove, setTo } from './fixes';
+import { checkLabelSelector } from './labels';
+import { checkPortReference } from './pods/probes';
+
+const PATH_TYPES = ['Prefix', 'Exact', 'ImplementationSpecific'];
+
+const hostPattern: Syntax = (text) => dnsSubdomain(text.replace(/^\*\./, 'a.'));
+const notAnAddress: Syntax = (text) => (parseAddress(text) ? 'must be a host name, not an IP address' : undefined);
+const absolute = must(/^\//, 'must start with "/"');
+const normalPath = allOf(
+  absolute,
+  mustNot(/\/\/|\/\.\.?(\/|$)|%2f/i, 'must not contain "//", "%2F", or "." or ".." as a step'),
+);
+
+function checkPeer(peer: Field, c: Checker): void {
+  const [block, selectors] = [peer.get('ipBlock'), [peer.get('podSelector'), peer.get('namespaceSelector')]];
+  if (block.isUnset && selectors.every(({ isUnset }) => isUnset))
+    c.exactlyOne(peer, ['podSelector', 'namespaceSelector', 'ipBlock']);
+  for (const selector of selectors) {
+    checkLabelSelector(selector, c);
+    if (selector.isSet) c.forbidBeside(block, selector, 'beside a selector. Give it an entry of its own');
+  }
+}
+
+export const networkingChecks: TypeChecks = {
+  'networking.Ingress'(ingress, c) {
+    const spec = ingress.get('spec');
+    const [annotation, name] = [
+      ingress.at('metadata', 'annotations', 'kubernetes.io/ingress.class'),
+      spec.get('ingressClassName'),
+    ];
+    if (isBlank(spec.get('rules')) && spec.get('defaultBackend').isUnset)
+      c.missing(spec, 'An Ingress needs `rules` or `defaultBackend`.');
+    c.name(name, dnsSubdomain);
+    if (annotation.isSet && name.isSet && annotation.value !== name.value)
+      c.clash(
+        annotation,
+        name,
+        'This annotation contradicts `ingressClassName`, which replaces it.',
+        remove(annotation),
+      );
+  },
+  'networking.IngressRule': (rule, c) => c.optional(rule.get('host'), allOf(notAnAddress, hostPattern)),
+  'networking.HTTPIngressRuleValue': (http, c) => c.required(http.get('paths')),
+  'networking.HTTPIngressPath'(entry, c) {
+    const [type, path] = [entry.get('pathType'), entry.get('path')];
+    c.required(entry.get('backend'));
+    if (type.isUnset)
+      c.missing(
+        type,
+        'A path needs a `pathType`: `Prefix`, `Exact` or `ImplementationSpecific`.',
+        ...PATH_TYPES.map((value) => setTo(type, value)),
+      );
+    if (type.value === 'Prefix' || type.value === 'Exact') {
+      if (c.required(path)) c.text(path, normalPath);
+    } else if (isGiven(path)) c.text(path, absolute);
+  },
+  'networking.IngressBackend'(backend, c) {
+    c.exactlyOne(backend, ['service', 'resource']);
+    if (backend.get('resource').isSet) c.requiredFields(backend.get('resource'), 'kind', 'name');
+  },
+  'networking.IngressServiceBackend'(service, c) {
+    c.required(service.get('name'), dnsLabel);
+    c.required(service.get('port'));
+  },
+  'networking.ServiceBackendPort'(port, c) {
+    c.exactlyOne(port, ['number', 'name'], (field) => isGiven(field) && field.value !== 0);
+    c.optional(port.get('name'), portName);
+    c.optionalRange(port.get('number'), 1, 65535);
+  },
+  'networking.IngressTLS'(tls, c) {
+    for (const host of tls.get('hosts').items()) c.name(host, hostPattern);
+    c.optional(tls.get('secretName'), dnsSubdomain);
+  },
+  'networking.NetworkPolicy'(policy, c) {
+    const types = policy.at('spec', 'policyTypes');
+    checkLabelSelector(policy.at('spec', 'podSelector'), c);
+    c.atMost(types, 2);
+    for (const type of types.items()) c.required(type);
+  },
+  'networking.NetworkPolicyPeer': checkPeer,
+  'networking.IPBlock'(block, c) {
+    if (c.required(block.get('cidr'))) checkNetwork(block.get('cidr'), c);
+    for (const exception of block.get('except').items()) checkNetwork(exception, c);
+  },
+  'networking.NetworkPolicyPort'(entry, c) {
+    const [port, end] = [entry.get('port'), entry.get('endPort')];
+    if (port.isSet) checkPortReference(port, c);
+    c.range(end, 1, 65535);
+    if (port.isUnset || port.string !== undefined) c.forbidBeside(end, port, 'unless `port` is a number');
+    else if (port.number !== undefined && (end.number ?? Infinity) < port.number)
+      c.clash(end, port, '`endPort` is below `port`.');
+  },
+};
