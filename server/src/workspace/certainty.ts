@@ -1,6 +1,7 @@
 import type { KubeObject } from '../manifest/objects';
 import { distance, folderOf, isWithin } from './paths';
 import { mayShareNamespace, type Reference } from './references';
+import { referrersOf } from './referrers';
 import type { Scope } from './scope';
 
 // A repository may hold variants of one object and the manifests of unrelated clusters. Navigation can settle for
@@ -35,7 +36,17 @@ export function isDumped({ root }: KubeObject): boolean {
   );
 }
 
-/** The copies of a named object that `owner` could equally mean, the nearest first. */
+/** In another folder, with users of its own there and only a name in common, it is part of something else. */
+function belongsElsewhere(copy: KubeObject, owner: KubeObject, scope: Scope): boolean {
+  if (remoteness(owner, copy) <= 1) return false;
+  const namespace = scope.namespaceOf(owner);
+  if (namespace !== undefined && namespace === scope.namespaceOf(copy) && !UBIQUITOUS.includes(namespace)) return false;
+  return scope.memoFor(copy, 'has users beside it', () =>
+    referrersOf(copy, scope).some((user) => remoteness(copy, user) <= 1),
+  );
+}
+
+/** The copies of a named object that `owner` could equally mean, the nearest first. None if it may mean none. */
 export function copiesOf(
   owner: KubeObject,
   { group, kind, name }: Pick<Reference, 'group' | 'kind' | 'name'>,
@@ -46,7 +57,8 @@ export function copiesOf(
     .named(group, kind, name)
     .filter((copy) => mayShareNamespace(owner, copy, scope));
   const [nearest] = inReach;
-  return nearest ? inReach.filter((copy) => remoteness(owner, copy) === remoteness(owner, nearest)) : [];
+  const copies = nearest ? inReach.filter((copy) => remoteness(owner, copy) === remoteness(owner, nearest)) : [];
+  return copies.every((copy) => belongsElsewhere(copy, owner, scope)) ? [] : copies;
 }
 
 /** The copies of the Namespace that an object names. One that names none may go anywhere. */

@@ -1,9 +1,9 @@
 import { nearest } from '../kube/nearest';
-import { POD_TYPES, podsOf } from '../kube/podSpecs';
 import type { KubeObject } from '../manifest/objects';
 import { remoteness } from './certainty';
 import { folderOf } from './paths';
-import { SCHEDULING_GROUP, groupBy, mayShareNamespace, type Reference } from './references';
+import { groupBy, mayShareNamespace, type Reference } from './references';
+import { referrersOf } from './referrers';
 import type { Scope } from './scope';
 
 export interface ObjectType {
@@ -49,32 +49,6 @@ function around(
   });
   const found = homes(owner).flatMap((home) => index.get(`${home} ${numbers}`) ?? []);
   return [...new Set(found.map(({ object }) => object))];
-}
-
-/** Each object that names a claim, a template, a PodGroup or a Workload, by that name. */
-function referrers(scope: Scope): ReadonlyMap<string | undefined, readonly { object: KubeObject }[]> {
-  return scope.memo('referrers by name', () => {
-    const types = [...POD_TYPES, { group: SCHEDULING_GROUP, kind: 'PodGroup' }];
-    const objects = types.flatMap(({ group, kind }) => scope.all(group, kind));
-    const names = objects.flatMap((object) => {
-      const specs = object.kind === 'PodGroup' ? [object.root.get('spec')] : podsOf(object).map(({ spec }) => spec);
-      return specs
-        .flatMap((spec) => [
-          ...spec.select('resourceClaims', '*', 'resourceClaimName'),
-          ...spec.select('resourceClaims', '*', 'resourceClaimTemplateName'),
-          ...spec.select('schedulingGroup', 'podGroupName'),
-          ...spec.select('podGroupTemplateRef', 'workload', 'workloadName'),
-        ])
-        .map((field) => ({ object, name: field.string }));
-    });
-    return groupBy(names, ({ name }) => name);
-  });
-}
-
-/** The objects in view that may mean this claim, template, PodGroup or Workload. */
-export function referrersOf(target: KubeObject, scope: Scope): KubeObject[] {
-  const named = referrers(scope).get(target.name) ?? [];
-  return named.map(({ object }) => object).filter((object) => mayShareNamespace(object, target, scope));
 }
 
 /**

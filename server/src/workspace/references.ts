@@ -135,8 +135,11 @@ export function podsByGroupName(scope: Scope): ReadonlyMap<string | undefined, r
 /** The pods whose group is this very object, nearest first. Of several copies of one object, only the nearest. */
 export function membersOf(podGroup: KubeObject, scope: Scope): GroupMember[] {
   if (podGroup.name === undefined) return [];
-  const named = podsByGroupName(scope.of(podGroup)).get(podGroup.name) ?? [];
-  const own = named.filter(({ object, pod }) => podGroupOf(object, pod, scope)?.target === podGroup);
+  const home = scope.of(podGroup);
+  const byTarget = home.memo(`members of groups named ${podGroup.name}`, () =>
+    groupBy(podsByGroupName(home).get(podGroup.name) ?? [], ({ object, pod }) => podGroupOf(object, pod, home)?.target),
+  );
+  const own = byTarget.get(podGroup) ?? [];
   const copies = new Map<string, KubeObject>();
   return nearestFirst(own, podGroup, ({ object }) => object).filter(({ object }) => {
     if (object.name === undefined) return true;

@@ -117,6 +117,12 @@ describe('unknown-claim-request', () => {
     check({ ...files, 'prod/t.yaml': yaml(template('t', [request('nic')])) });
   });
 
+  test("another example's template of the same name is not meant, unless the namespace says so", () => {
+    check({ 'one/p.yaml': yaml(user('nic')), 'two/t.yaml': yaml(template('t'), user('gpu')) });
+    const inTeam = (name) => pod('team/p', user(name).spec);
+    check({ 'one/p.yaml': yaml(inTeam('nic')), 'two/t.yaml': yaml(template('team/t'), inTeam('gpu')) }, 'nic');
+  });
+
   test('is silent on templated and patched claims', () => {
     check(yaml(user('nic'), template('t', [request('NAME')])).replace('NAME', '{{ .name }}'));
     check({

@@ -131,14 +131,10 @@ test('duplicate-port', () => {
     '80',
     'container `a`',
   ]);
-  check(
-    yaml(
-      pod('p', {
-        containers: [listening('a', { ...http, name: 'web' }), listening('b', { containerPort: 81, name: 'web' })],
-      }),
-    ),
-    'web',
-  );
+  const containers = [listening('a', { ...http, name: 'web' }), listening('b', { containerPort: 81, name: 'web' })];
+  const service = (app) => object('v1', 'Service', 's', { spec: { selector: { app }, ports: [{ port: 80, targetPort: 'web' }] } });
+  check(yaml(controller('Deployment', 'd', { containers }), service('app')), ['web', 'Service `s` never reaches']);
+  check(yaml(controller('Deployment', 'd', { containers }), service('other')));
   checkFix(yaml(pod('p', having({ ports: [http, http] }))), yaml(pod('p', having({ ports: [http] }))), {
     title: /Remove/,
   });

@@ -24,6 +24,7 @@ function checkClaim(claim: KubeObject, { report }: RuleContext): void {
       if (problem)
         report(amount, `No device can have this capacity, so the request never fits: the name ${problem}.`, {
           on: 'key',
+          covers: [amount],
         });
     }
   }

@@ -75,10 +75,9 @@ export const unsharedClaim: Rule = {
       const list = pod.spec.get('resourceClaims');
       const reference = list.isSet && !containsUnknown(list.value) && !hasError(list) && podGroupOf(object, pod, scope);
       const group = reference && reference.target;
-      if (!group || !isFinal(group, scope)) continue;
-      const everyCopy = copiesOf(object, reference, scope).flatMap(({ root }) =>
-        root.select('spec', 'resourceClaims', '*'),
-      );
+      const copies = group ? copiesOf(object, reference, scope) : [];
+      if (!group || copies.length === 0 || !copies.every((copy) => isFinal(copy, scope))) continue;
+      const everyCopy = copies.flatMap(({ root }) => root.select('spec', 'resourceClaims', '*'));
       const isShared = (entry: Field): boolean => everyCopy.some((other) => isSameClaimEntry(entry, other));
       // Beside an entry that matches, a second one from the same template is a claim of the pod's own.
       const unmatched = group.root
