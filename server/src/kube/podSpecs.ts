@@ -11,7 +11,7 @@ export interface PodSource {
 }
 
 /** How many of a pod run at once. */
-export interface Replicas {
+interface Replicas {
   /** `undefined` if templated or invalid. */
   readonly count: number | 'one-per-node' | undefined;
   /** The field that decides it, which may be unwritten; for a product, the largest factor. None if the kind does. */
@@ -150,7 +150,7 @@ export function podsOf(object: { readonly group: string; readonly kind: string; 
     }));
 }
 
-export const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContainers'] as const;
+const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContainers'] as const;
 
 /** A pod spec's init, regular and ephemeral containers, in that order. `parent.key` tells which one is. */
 export function containersOf(spec: Field): Field[] {

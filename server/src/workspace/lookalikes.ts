@@ -12,7 +12,7 @@ export interface ObjectType {
 }
 
 /** An object that a reference without a target was probably meant for, and the one way in which it differs. */
-export interface Lookalike {
+interface Lookalike {
   readonly object: KubeObject;
   readonly differs: 'kind' | 'namespace' | 'name';
 }

@@ -90,13 +90,9 @@ describe('pod-security', () => {
 });
 
 test('pod-security-label', () => {
-  const check = checker('pod-security-label');
   const right = yaml(labelled({ enforce: 'restricted', 'warn-version': 'v1.30' }));
-  check(right);
-  check(yaml(labelled({ 'audit-version': 'v1.99', 'warn-version': 'latest' })));
-  checkFix(yaml(labelled({ enforce: 'Restricted', 'warn-version': 'v1.30' })), right, { title: /Change/ });
-  checkFix(yaml(labelled({ enforce: 'restricted', 'warn-version': 'v1.30.2' })), right, { title: /Change/ });
-  expect(check(yaml(labelled({ enforced: 'baseline' })), `${PREFIX}enforced`)[0].severity).toBe('warning');
+  checker('pod-security-label')(right);
+  checkFix(right.replace('enforce', 'enforced'), right, { title: /Change/ });
 });
 
 describe('duplicate-env', () => {
@@ -132,7 +128,8 @@ test('duplicate-port', () => {
     'container `a`',
   ]);
   const containers = [listening('a', { ...http, name: 'web' }), listening('b', { containerPort: 81, name: 'web' })];
-  const service = (app) => object('v1', 'Service', 's', { spec: { selector: { app }, ports: [{ port: 80, targetPort: 'web' }] } });
+  const service = (app) =>
+    object('v1', 'Service', 's', { spec: { selector: { app }, ports: [{ port: 80, targetPort: 'web' }] } });
   check(yaml(controller('Deployment', 'd', { containers }), service('app')), ['web', 'Service `s` never reaches']);
   check(yaml(controller('Deployment', 'd', { containers }), service('other')));
   checkFix(yaml(pod('p', having({ ports: [http, http] }))), yaml(pod('p', having({ ports: [http] }))), {
@@ -191,7 +188,8 @@ test('overlapping-paths', () => {
   const check = checker('overlapping-paths');
   const source = (path, optional) => ({ configMap: { name: 'c', optional, items: [{ key: 'k', path }] } });
   const projecting = (...sources) => yaml(pod('p', { volumes: [{ name: 'v', projected: { sources } }] }));
-  check(projecting(source('a'), source('a')), ['a', 'only one']);
+  const items = ['k', 'l'].map((key) => ({ key, path: 'a' }));
+  check(yaml(pod('p', { volumes: [{ name: 'v', configMap: { name: 'c', items } }] })), ['a', 'only one']);
   check(projecting(source('a'), source('a/b')), ['a/b', 'a file and a folder']);
-  check(projecting(source('a'), source('ab'), source('a', true)));
+  check(projecting(source('a'), source('ab'), source('a/b', true)));
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkFindings, checkFix, checkHover, hoverOf } from '../../support/check';
+import { checkFindings, checkFix, checkHover, findingsOf, hoverOf } from '../../support/check';
 import { checker, container, controller, jobSet, namespace, object, pod, yaml } from './manifests';
 
 const isolated = (fields, spec = {}) => ({ hostUsers: false, containers: [container(fields)], ...spec });
@@ -112,4 +112,11 @@ describe('hovers', () => {
     );
     expect(hoverOf(at('runAsUser', pod('p', { ...root, hostUsers: true }))) ?? '').not.toMatch('inside the pod');
   });
+});
+
+test('what the API server refuses in a pod is a warning inside a foreign kind', () => {
+  const spec = isolated({ resources: { claims: [{ name: 'gpu' }] } }, { hostPID: true });
+  const severities = (holder) => findingsOf(yaml(holder)).map(({ severity }) => severity);
+  expect(severities(pod('p', spec))).toEqual(['error', 'error']);
+  expect(severities(jobSet('j', spec))).toEqual(['warning', 'warning']);
 });

@@ -24,7 +24,7 @@ export interface LabelledPolicy extends Policy {
   readonly label: Field;
 }
 
-export function parseLevel(text: string | undefined): Level | undefined {
+function parseLevel(text: string | undefined): Level | undefined {
   return LEVELS.find((level) => level === text);
 }
 

@@ -4,7 +4,7 @@ import type { Reference } from '../../workspace/references';
 import { changeTo, linkTo } from '../links';
 import type { Fix, WorkspaceContext } from '../rule';
 
-export interface Expectation {
+interface Expectation {
   /** What happens without the target, to follow "so". */
   readonly consequence: string;
   /** Kinds that get mistaken for the one that the reference needs. */

@@ -31,15 +31,25 @@ function repeats(spec: Field, keyOf: (port: Field) => string | undefined): [port
 function serviceTargeting(name: string, object: KubeObject, pod: PodSource, scope: Scope): KubeObject | undefined {
   const targets = scope.memo('services by target port', () =>
     groupBy(
-      scope.all('', 'Service').flatMap((service) => service.root.select('spec', 'ports', '*', 'targetPort').map((port) => ({ service, port }))),
+      scope
+        .all('', 'Service')
+        .flatMap((service) =>
+          service.root.select('spec', 'ports', '*', 'targetPort').map((port) => ({ service, port })),
+        ),
       ({ port }) => port.string,
     ),
   );
   const selects = ({ root }: KubeObject): boolean => {
     const selector = root.at('spec', 'selector').entries();
-    return selector.length > 0 && selector.every(([key, { string }]) => string !== undefined && pod.metadata.at('labels', key).string === string);
+    return (
+      selector.length > 0 &&
+      selector.every(([key, { string }]) => string !== undefined && pod.metadata.at('labels', key).string === string)
+    );
   };
-  return targets.get(name)?.find(({ service }) => selects(service) && isNearby(object, service) && mayShareNamespace(object, service, scope))?.service;
+  return targets
+    .get(name)
+    ?.find(({ service }) => selects(service) && isNearby(object, service) && mayShareNamespace(object, service, scope))
+    ?.service;
 }
 
 const nameOf = (port: Field): string | undefined => port.get('name').string;
@@ -74,7 +84,11 @@ export const duplicatePort: Rule = {
         if (hasError(port)) continue;
         const isOwn = containerOf(twin) === containerOf(port);
         const isRepeat = isOwn && sameValue(twin.value, port.value) && !containsUnknown(port.value);
-        const remove: Fix = { title: 'Remove the repeated port', safety: 'safe', edits: [{ op: 'remove', path: port.path }] };
+        const remove: Fix = {
+          title: 'Remove the repeated port',
+          safety: 'safe',
+          edits: [{ op: 'remove', path: port.path }],
+        };
         report(
           port.get('containerPort'),
           isOwn
@@ -90,7 +104,8 @@ export const duplicatePort: Rule = {
     for (const pod of podsOf(object)) {
       for (const [port, first] of repeats(pod.spec, nameOf)) {
         const name = nameOf(port) ?? '';
-        const service = !hasError(port) && numberOf(port) !== numberOf(first) && serviceTargeting(name, object, pod, scope);
+        const service =
+          !hasError(port) && numberOf(port) !== numberOf(first) && serviceTargeting(name, object, pod, scope);
         if (!service) continue;
         report(
           port.get('name'),
