@@ -3,7 +3,7 @@ import type { Field } from '../../kube/field';
 import { versionState } from '../../kube/profile';
 import type { KubeObject } from '../../manifest/objects';
 import { claimSpecOf } from '../../workspace/references';
-import type { Fix, Rule, WorkspaceContext } from '../rule';
+import type { Fix, Rule } from '../rule';
 import { migration, migrationTitle, sentences } from './migration';
 import { CLAIM_TO_V1, SLICE_TO_V1, type Successor } from './removedVersions';
 import { reportWith } from './rewrite';
@@ -34,7 +34,7 @@ spec:
         count: 2
 `,
   },
-  check(object, context: WorkspaceContext) {
+  check(object, context) {
     const { apiVersion, kind, root, version } = object;
     const info = version === 'v1' ? undefined : context.schemas.info(apiVersion, kind);
     if (!info?.replacement || templateChoosesVersion(object)) return;

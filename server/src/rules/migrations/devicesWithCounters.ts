@@ -3,7 +3,7 @@ import type { KubeObject } from '../../manifest/objects';
 import { RESOURCE_GROUP } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import { folderOf } from '../../workspace/paths';
-import type { Rule, WorkspaceContext } from '../rule';
+import type { Rule } from '../rule';
 import { metadataBeside } from './gangObjects';
 import { Rewrite, reportWith, type Offer } from './rewrite';
 
@@ -33,7 +33,7 @@ spec:
     - name: card-0
 `,
   },
-  check(object, context: WorkspaceContext) {
+  check(object, context) {
     const [devices, counters] = [object.root.at('spec', 'devices'), object.root.at('spec', 'sharedCounters')];
     if (!Array.isArray(devices.value) || !Array.isArray(counters.value)) return;
     const empty = [counters, devices].find((list) => list.items().length === 0);

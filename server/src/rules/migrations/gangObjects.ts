@@ -1,8 +1,7 @@
 import type { Field } from '../../kube/field';
 import type { Value, ValueMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
-
-export const SCHEDULING_VERSION = 'scheduling.k8s.io/v1alpha2';
+import { WORKLOAD_VERSION } from '../cluster/switches';
 
 /** For a new object that stands beside `neighbour`, in its namespace as written. */
 export function metadataBeside(neighbour: KubeObject, name: string): ValueMap {
@@ -40,5 +39,5 @@ export function podGroupFrom(workload: KubeObject, group: Field, name: string): 
     const { value } = group.get(key);
     if (value !== undefined) spec[key] = value;
   }
-  return { apiVersion: SCHEDULING_VERSION, kind: 'PodGroup', metadata: metadataBeside(workload, name), spec };
+  return { apiVersion: WORKLOAD_VERSION, kind: 'PodGroup', metadata: metadataBeside(workload, name), spec };
 }

@@ -1,5 +1,5 @@
 import { POD_KINDS, podsOf } from '../../kube/podSpecs';
-import type { Rule, WorkspaceContext } from '../rule';
+import type { Rule } from '../rule';
 import { joinPodGroup } from './podGroups';
 import { reportWith } from './rewrite';
 
@@ -39,7 +39,7 @@ spec:
 `,
     },
   },
-  check(object, context: WorkspaceContext) {
+  check(object, context) {
     if (!object.document.text.includes('workloadRef')) return;
     for (const { spec, builtIn } of podsOf(object)) {
       if (!spec.has('workloadRef')) continue;

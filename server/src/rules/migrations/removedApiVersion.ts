@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../manifest/objects';
 import type { Scope } from '../../workspace/scope';
-import type { Fix, Rule, WorkspaceContext } from '../rule';
+import type { Fix, Rule } from '../rule';
 import { convertWorkload, convertWorkloadWithNewDefaults } from './convert/apps';
 import { skeletonOf } from './convert/draSkeleton';
 import { migration, migrationTitle, sentences } from './migration';
@@ -28,7 +28,7 @@ spec:
     servicePort: 80
 `,
   },
-  check(object, context: WorkspaceContext) {
+  check(object, context) {
     const { apiVersion, kind, root, version } = object;
     const removed = version === 'v1' ? undefined : removedVersion(apiVersion, kind);
     if (!removed || templateChoosesVersion(object)) return;

@@ -3,6 +3,7 @@ import { UNKNOWN, containsUnknown, isMap, type Path, type Value } from '../../ku
 import type { Edit } from '../../manifest/edit/edit';
 import { TEMPLATED } from '../../manifest/edit/refusal';
 import type { Fix, ReportOptions, RuleContext } from '../rule';
+import { listed } from '../validation/wording';
 
 /** The edits of one fix, with what they lose and what stands in their way. */
 export class Rewrite {
@@ -122,8 +123,6 @@ export function reportWith(context: RuleContext, field: Field, message: string, 
   context.report(field, message + why, { ...options, fixes: [...rewrite.fixes(title, { elsewhere }), ...others] });
 }
 
-/** "`a`, `b` and `c`" */
-export function listed(names: readonly (string | number | undefined)[]): string {
-  const quoted = names.map((name) => `\`${name}\``);
-  return quoted.length < 2 ? quoted.join('') : `${quoted.slice(0, -1).join(', ')} and ${quoted.at(-1)}`;
+export function listedKeys(fields: readonly Field[]): string {
+  return listed([...new Set(fields.map(({ key }) => String(key)))], 'and');
 }

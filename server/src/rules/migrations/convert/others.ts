@@ -1,4 +1,4 @@
-import { listed } from '../rewrite';
+import { listed } from '../../validation/wording';
 import type { Convert } from './conversion';
 
 export const convertAccessReview: Convert = (rewrite, { root }) => {
@@ -23,15 +23,15 @@ export const convertDisruptionBudget: Convert = (rewrite, { root }, isPatch) => 
   }
 };
 
-const TOPOLOGY_FIELDS: Readonly<Record<string, string>> = {
-  'kubernetes.io/hostname': 'nodeName',
-  'topology.kubernetes.io/zone': 'zone',
-};
+const TOPOLOGY_FIELDS = new Map([
+  ['kubernetes.io/hostname', 'nodeName'],
+  ['topology.kubernetes.io/zone', 'zone'],
+]);
 
 export const convertEndpointSlice: Convert = (rewrite, { root }) => {
   for (const endpoint of rewrite.maps(root, 'endpoints', '*')) {
     for (const label of rewrite.select(endpoint, 'topology', '*').reverse()) {
-      const key = TOPOLOGY_FIELDS[String(label.key)];
+      const key = TOPOLOGY_FIELDS.get(String(label.key));
       if (key && endpoint.get(key).isUnset) rewrite.move(label, endpoint.get(key));
       else if (!key || endpoint.get(key).value !== label.value)
         rewrite.lose(`the topology label \`${label.key}\` is dropped`);
@@ -47,7 +47,7 @@ export const convertEvent: Convert = (rewrite, { root }) => {
   for (const [old, key] of Object.entries(EVENT_NAMES)) rewrite.rename(root.get(old), key);
   const renamed = Object.entries(EVENT_NAMES).flatMap(([old, key]) => (root.has(old) ? [key] : []));
   const missing = EVENT_NEEDS.filter((key) => root.get(key).isUnset && !renamed.includes(key));
-  if (missing.length > 0) rewrite.block(`a new event also needs ${listed(missing)}`);
+  if (missing.length > 0) rewrite.block(`a new event also needs ${listed(missing, 'and')}`);
   for (const [key, field] of root.entries()) {
     if (!/^(deprecated[A-Z]|(firstTimestamp|lastTimestamp|count|source)$)/.test(key)) continue;
     rewrite.remove(field);

@@ -1,0 +1,88 @@
+import type { Field } from '../../kube/field';
+import { NANOS_PER_UNIT, quantityOf } from '../../kube/quantity';
+import type { ValueMap } from '../../kube/value';
+import type { KubeObject } from '../../manifest/objects';
+import { freeName } from '../../rules/migrations/freeName';
+import { metadataBeside } from '../../rules/migrations/gangObjects';
+import { Rewrite } from '../../rules/migrations/rewrite';
+import type { Fix } from '../../rules/rule';
+import { driverCatalog } from '../../workspace/devices';
+import { extendedResourcesOf } from '../../workspace/fit/pods';
+import { RESOURCE_GROUP } from '../../workspace/references';
+import type { Scope } from '../../workspace/scope';
+import type { Cursor } from '../provider';
+import { isWithin, offer, podAt } from './offer';
+
+/** Device plugins whose DRA driver installs a class for the same devices, without naming the resource. */
+const PLUGIN_CLASSES = new Map([
+  ['amd.com/gpu', 'gpu.amd.com'],
+  ['gpu.intel.com/i915', 'gpu.intel.com'],
+  ['gpu.intel.com/xe', 'gpu.intel.com'],
+  ['habana.ai/gaudi', 'gaudi.intel.com'],
+  ['google.com/tpu', 'tpu.google.com'],
+  ['aws.amazon.com/neuron', 'neuron.aws.com'],
+]);
+
+export function claimFromLimit(cursor: Cursor): Fix[] {
+  const spec = podAt(cursor)?.spec;
+  const { object, scope } = cursor;
+  if (!object || !spec) return [];
+  const amounts = extendedResourcesOf(spec).filter(({ parent }) => parent?.key === 'limits');
+  const near = amounts.filter((amount) => isWithin(cursor, amount.parent?.parent?.parent));
+  return (near.length > 0 ? near : amounts).flatMap((amount) => toClaim(object, spec, amount, scope));
+}
+
+function requestFor(resource: string, scope: Scope): ValueMap | undefined {
+  const profile = /^nvidia\.com\/mig-([\w.+-]+)$/.exec(resource)?.[1];
+  const own = scope
+    .all(RESOURCE_GROUP, 'DeviceClass')
+    .find(({ root }) => root.at('spec', 'extendedResourceName').string === resource);
+  if (profile && !own) {
+    const expression = `device.attributes["gpu.nvidia.com"].profile == "${profile}"`;
+    return { deviceClassName: 'mig.nvidia.com', selectors: [{ cel: { expression } }] };
+  }
+  const deviceClassName =
+    own?.name ??
+    /^deviceclass\.resource\.kubernetes\.io\/(.+)/.exec(resource)?.[1] ??
+    driverCatalog(scope)
+      .deviceClasses()
+      .find(({ extendedResourceName }) => extendedResourceName === resource)?.name ??
+    PLUGIN_CLASSES.get(resource);
+  return deviceClassName === undefined ? undefined : { deviceClassName };
+}
+
+function toClaim(object: KubeObject, spec: Field, limit: Field, scope: Scope): Fix[] {
+  const resource = String(limit.key);
+  const resources = limit.parent?.parent;
+  const container = resources?.parent?.get('name').string;
+  const count = Number(quantityOf(limit.value)?.nanos ?? 0n) / Number(NANOS_PER_UNIT);
+  const request = count >= 1 && Number.isInteger(count) ? requestFor(resource, scope) : undefined;
+  if (!resources || !request) return [];
+
+  const device = resource
+    .replace(/.*\//, '')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-');
+  const entries = spec.get('resourceClaims');
+  const name = freeName(device, (wanted) => entries.select('*', 'name').some(({ string }) => string === wanted));
+  const templateName = freeName(
+    `${object.name ?? container ?? 'pod'}-${name}`,
+    (wanted) => scope.find(RESOURCE_GROUP, 'ResourceClaimTemplate', wanted, scope.namespaceOf(object)) !== undefined,
+  );
+  const template = {
+    apiVersion: `${RESOURCE_GROUP}/v1`,
+    kind: 'ResourceClaimTemplate',
+    metadata: metadataBeside(object, templateName),
+    spec: { spec: { devices: { requests: [{ name: device, exactly: count > 1 ? { ...request, count } : request }] } } },
+  };
+  const rewrite = new Rewrite().add({ op: 'append', path: resources.get('claims').path, value: { name } });
+  for (const amount of resources.select('*', resource)) rewrite.remove(amount).tidyAfter(amount);
+  rewrite.add(
+    { op: 'append', path: entries.path, value: { name, resourceClaimTemplateName: templateName } },
+    { op: 'add-document', value: template },
+  );
+  return offer(
+    rewrite,
+    `Turn \`${resource}: ${count}\`${container ? ` of \`${container}\`` : ''} into a claim template`,
+  );
+}

@@ -1,0 +1,33 @@
+import { WORKLOAD_VERSION } from '../../rules/cluster/switches';
+import { freeName } from '../../rules/migrations/freeName';
+import { metadataBeside } from '../../rules/migrations/gangObjects';
+import { Rewrite } from '../../rules/migrations/rewrite';
+import type { Fix } from '../../rules/rule';
+import { SCHEDULING_GROUP } from '../../workspace/references';
+import type { Cursor } from '../provider';
+import { offer, podAt } from './offer';
+
+export function gangJob(cursor: Cursor): Fix[] {
+  const { object, scope } = cursor;
+  const pod = object?.group === 'batch' && object.kind === 'Job' ? podAt(cursor) : undefined;
+  const minCount = pod?.replicas.count;
+  if (!object || !pod || typeof minCount !== 'number' || minCount < 2) return [];
+  if (pod.spec.has('schedulingGroup') || pod.spec.has('workloadRef')) return [];
+  const wanted = object.name ?? object.root.at('metadata', 'generateName').string;
+  if (!wanted) return [];
+
+  const name = freeName(
+    wanted,
+    (taken) => scope.find(SCHEDULING_GROUP, 'PodGroup', taken, scope.namespaceOf(object)) !== undefined,
+  );
+  const spec = { schedulingPolicy: { gang: { minCount } } };
+  const rewrite = new Rewrite().set(pod.spec.at('schedulingGroup', 'podGroupName'), name).add({
+    op: 'add-document',
+    value: { apiVersion: WORKLOAD_VERSION, kind: 'PodGroup', metadata: metadataBeside(object, name), spec },
+  });
+  if ((object.root.at('spec', 'completions').number ?? 0) > minCount)
+    rewrite.lose('later pods may wait for a gang that never fills');
+  const scheduler = pod.spec.get('schedulerName').string;
+  if (scheduler && scheduler !== 'default-scheduler') rewrite.lose(`\`${scheduler}\` must support native groups`);
+  return offer(rewrite, `Gang-schedule this Job: start all ${minCount} pods or none`);
+}
