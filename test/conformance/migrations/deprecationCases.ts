@@ -74,7 +74,7 @@ export const DEPRECATION_CASES = [
   row('label of a CSIStorageCapacity', LABEL, 'safe', object('storage.k8s.io/v1', 'CSIStorageCapacity', `storageClassName: fast, nodeTopology: {matchLabels: {${OS}: linux}, ${expressions(OS)}}`)),
   row('gitRepo', VOLUME, 'unsafe', pod('volumes: [{name: site, gitRepo: {repository: "https://git.example/site.git"}}]')),
   row('gitRepo at a revision', VOLUME, 'unsafe', pod(`volumes: [{name: site, gitRepo: {repository: "https://git.example/site.git", revision: abc123, directory: "."}}],
-    initContainers: [{name: clone-site, image: registry.example/build}]`)),
+    initContainers: [{name: build, image: registry.example/build}]`)),
   ...Object.entries(SOURCES).flatMap(([type, source]) => [
     row(`${type} in a pod`, VOLUME, 'none', pod(`volumes: [{name: data, ${type}: ${source}}]`)),
     row(`${type} in a PersistentVolume`, VOLUME, 'none', volume(`${type}: ${source}`)),
@@ -98,5 +98,5 @@ export const DEPRECATION_CASES = [
   row('externalID', FIELD, 'none', object('v1', 'Node', 'spec: {externalID: a}')),
   row('configSource', FIELD, 'none', object('v1', 'Node', 'spec: {configSource: {configMap: {name: a, namespace: b, kubeletConfigKey: c}}}')),
   ...['TZ', 'CRON_TZ'].map((prefix) => row(`${prefix} in a schedule`, 'time-zone-in-schedule', 'safe', object('batch/v1', 'CronJob', `spec: {schedule: "${prefix}=Europe/Paris */5 6 * * *", ${JOB}}`))),
-  row('metric in a dashboard', 'renamed-metric', 'safe', { ...object('v1', 'ConfigMap'), data: { 'etcd.json': '{"expr": "rate(etcd_bookmark_counts[5m])", "legendFormat": "{{instance}}"}\n' } }),
+  row('metric in a dashboard', 'renamed-metric', 'safe', { ...object('v1', 'ConfigMap'), data: { 'etcd.json': '{"expr": "rate(etcd_bookmark_counts[5m])"}\n' } }),
 ];

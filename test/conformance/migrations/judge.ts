@@ -10,8 +10,9 @@ const OWN_RULES = new Set([...migrationRules, ...deprecationRules].map(({ name }
 function inspect(service, path) {
   const file = service.fileAt(path);
   const findings = service.findings(path);
-  return file.objects.map(({ document, root }) => ({
+  return file.objects.map(({ document, root, group }) => ({
     value: root.value,
+    builtIn: service.scopeOf(path).schemas.isBuiltInGroup(group),
     templated: document.templated || document.partial,
     findings: findings
       .filter(({ start }) => file.documentAt(start) === document)
@@ -32,8 +33,13 @@ export function migrate(text, unsafe = true) {
 export const ownFindings = (objects) =>
   objects.flatMap(({ findings }) => findings.filter(({ rule }) => OWN_RULES.has(rule)));
 
+/** 1.36 deprecates the only version of LeaseCandidate that a migration can lead to. */
+export const isAtLastVersion = ({ kind, apiVersion }) => kind === 'LeaseCandidate' && apiVersion.endsWith('/v1beta1');
+
+export const unfinished = (objects) => ownFindings(objects.filter(({ value }) => !isAtLastVersion(value)));
+
 const deprecationsIn = ({ warnings }) => warnings.filter(({ type }) => type === 'Deprecated').map(({ field }) => field);
-const profileFor = (value) =>
+export const profileFor = (value) =>
   /v1(alpha|beta)|schedulingGroup|"strings"/.test(JSON.stringify(value)) ? 'all' : 'stock';
 const isSame = (a, b) =>
   a.kind === b.kind && a.metadata?.name === b.metadata?.name && a.metadata?.namespace === b.metadata?.namespace;
@@ -76,13 +82,18 @@ export async function ask(referee, { before, after }) {
   };
 }
 
+/** How the server's warnings misspell two fields. */
+const MISSPELLED = { storageOS: 'storageos', 'spec.addressType': 'addressType' };
+
 /** The server's deprecation warnings that have no struck-through finding at, above or below their field. */
 export function unmatchedWarnings({ before }, answers) {
   return before
     .filter(({ templated }) => !templated)
     .flatMap(({ findings }, i) =>
       answers.before[i].deprecations.filter((field) => {
-        const place = field.replace(/\[([^\]]*)\]/g, '.$1');
+        const place = field
+          .replace(/\[([^\]]*)\]/g, '.$1')
+          .replace(/[^.]+$|^spec\.addressType$/, (name) => MISSPELLED[name] ?? name);
         const isThere = ({ at }) =>
           at.startsWith(place) || place.startsWith(at) || (place === 'apiVersion' && at === 'kind');
         return !findings.some((finding) => finding.deprecated && isThere(finding));

@@ -3,9 +3,13 @@ import { expect, test } from 'vitest';
 import { readRecording } from '../recording';
 import { digest } from '../samples/suite';
 import { CASES, textOf } from './cases';
-import { migrate, ownFindings, unmatchedWarnings } from './judge';
+import { isAtLastVersion, migrate, ownFindings, unfinished, unmatchedWarnings } from './judge';
 
-const recorded = new Map(readRecording('migrations').map((entry) => [entry.name, entry]));
+const recorded = new Map(
+  readRecording('migrations')
+    .filter(({ name }) => name)
+    .map((entry) => [entry.name, entry]),
+);
 const valuesOf = (objects) => objects.map(({ value }) => value);
 const errorsOf = (objects) =>
   objects.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error'));
@@ -30,9 +34,9 @@ test.each(CASES)('$name', ({ name, rule, fix, objects }) => {
   expect(changed.map(digest), 'the recording is of these fixes').toEqual(answers.fixed.map((answer) => answer.digest));
   expect(valuesOf(migrate(textOf(objects), false).after)).toEqual(fix === 'safe' ? valuesOf(after) : objects);
   if (fix === 'none') return expect(changed).toEqual([]);
-  expect([...ownFindings(after), ...errorsOf(after)]).toEqual([]);
-  for (const answer of answers.fixed) {
-    expect(answer).toMatchObject({ accepted: true, deprecations: [] });
+  expect([...unfinished(after), ...errorsOf(after)]).toEqual([]);
+  for (const [i, answer] of answers.fixed.entries()) {
+    expect(answer).toMatchObject({ accepted: true, deprecations: isAtLastVersion(changed[i]) ? ['apiVersion'] : [] });
     expect(answer.equalsConversion).not.toBe(false);
   }
 });

@@ -20,7 +20,7 @@ const ASKS = 'resourceAttributes: {verb: get, resource: pods}';
 const FLOW = 'spec: {priorityLevelConfiguration: {name: global-default}}';
 const MATCHES =
   'matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]}';
-const MUTATES = `spec: {${MATCHES}, reinvocationPolicy: Never, mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[]"}}]}`;
+const MUTATES = `spec: {${MATCHES}, failurePolicy: Fail, reinvocationPolicy: Never, mutations: [{patchType: JSONPatch, jsonPatch: {expression: '[JSONPatch{op: "remove", path: "/spec/hostname"}]'}}]}`;
 const EVENT = `regarding: {kind: Pod, name: demo, namespace: default}, type: Normal, reason: Started, action: Start,
   reportingController: example.com/app, reportingInstance: a, eventTime: "2026-01-01T00:00:00.000000Z"`;
 const ENDPOINT =
@@ -31,18 +31,14 @@ const level = (shares) => `spec: {type: Limited, limited: {${shares}, limitRespo
 const each =
   (rule) =>
   (versions, kinds, body = '', fix = 'safe', name = 'demo', variant = '') =>
-    versions
-      .split(' ')
-      .flatMap((version) =>
-        kinds
-          .split(' ')
-          .map((kind) =>
-            row(`${version} ${kind}${variant}`, rule, fix, {
-              ...object(version, kind, body, name),
-              ...(name === '' && { metadata: {} }),
-            }),
-          ),
-      );
+    versions.split(' ').flatMap((version) =>
+      kinds.split(' ').map((kind) =>
+        row(`${version} ${kind}${variant}`, rule, fix, {
+          ...object(version, kind, body, name),
+          ...(name === '' && { metadata: {} }),
+        }),
+      ),
+    );
 const [removed, due] = [each('removed-api-version'), each('deprecated-api-version')];
 const flowcontrol = (...versions) => versions.map((version) => `flowcontrol.apiserver.k8s.io/${version}`).join(' ');
 

@@ -1,6 +1,6 @@
 import type { Field } from '../../kube/field';
 import { POD_KINDS, podsOf } from '../../kube/podSpecs';
-import { Rewrite, reportWith } from '../migrations/rewrite';
+import { Rewrite, isEmpty, reportWith } from '../migrations/rewrite';
 import type { Rule, RuleContext } from '../rule';
 import { podExample } from './example';
 
@@ -51,8 +51,7 @@ export const deprecatedField: Rule = {
     if (!context.schemas.isBuiltInGroup(object.group)) return;
     for (const { path, value, message, use } of BY_KIND[object.kind] ?? []) {
       const field = object.root.at(...path);
-      const isEmpty = !field.value || (Array.isArray(field.value) && field.value.length === 0);
-      if (isEmpty || (value !== undefined && field.string !== value) || context.hasError(field)) continue;
+      if (isEmpty(field) || (value !== undefined && field.string !== value) || context.hasError(field)) continue;
       const fixes = use === undefined ? [] : new Rewrite().set(field, use).fixes(`Change to ${use}`);
       context.report(field, message, { on: value === undefined ? 'key' : 'value', deprecated: true, fixes });
     }

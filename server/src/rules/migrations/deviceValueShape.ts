@@ -75,6 +75,7 @@ function toMap(holder: Field, list: Field): Rewrite {
     );
     const value = item.get('value');
     const isWrapped = list.key === 'attributes' ? item.has('value') : value.has('value');
+    if (list.key === 'capacity') rewrite.needs(value);
     if (!isWrapped) continue;
     if (item.entries().length > 2) rewrite.block(`\`${name}\` has more than a name and a value`);
     rewrite.add({ op: 'move', path: entry.get('value').path, to: entry.path });

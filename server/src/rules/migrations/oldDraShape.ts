@@ -4,7 +4,7 @@ import type { KubeObject } from '../../manifest/objects';
 import { RESOURCE_GROUP, claimSpecOf } from '../../workspace/references';
 import type { Rule, RuleContext } from '../rule';
 import { flatFieldsOf, nestUnderExactly } from './convert/dra';
-import { Rewrite, listedKeys, reportWith } from './rewrite';
+import { Rewrite, isEmpty, listedKeys, reportWith } from './rewrite';
 import { templateChoosesVersion } from './templated';
 
 export const oldDraShape: Rule = {
@@ -39,7 +39,7 @@ spec:
 
 function checkRequest(request: Field, { version }: KubeObject, context: RuleContext): void {
   const flat = flatFieldsOf(request);
-  if (!flat[0] || !request.get('firstAvailable').isUnset) return;
+  if (!flat[0] || !isEmpty(request.get('firstAvailable'))) return;
   const names = listedKeys(flat);
   const classless = !request.has('deviceClassName') && request.at('exactly', 'deviceClassName').isUnset;
   const message = `In ${version}, ${names} ${flat.length > 1 ? 'go' : 'goes'} under \`exactly\`${classless ? ', along with a `deviceClassName`' : ''}. Only v1beta1 and older have ${flat.length > 1 ? 'them' : 'it'} on the request itself.`;

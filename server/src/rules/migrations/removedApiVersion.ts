@@ -56,5 +56,7 @@ function alternatives(
   if (convert !== convertWorkload) return [];
   const plain = migration(object, use, convertWorkloadWithNewDefaults, scope);
   if (!preferred.blockedBy && plain.edits.length === preferred.edits.length) return [];
-  return plain.lose("today's defaults for updates and history apply").fixes(migrationTitle(use));
+  return plain
+    .lose("today's defaults for updates and history apply")
+    .fixes(migrationTitle(use), { safety: 'on-request' });
 }

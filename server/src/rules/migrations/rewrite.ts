@@ -1,5 +1,5 @@
 import type { Field } from '../../kube/field';
-import { UNKNOWN, containsUnknown, isMap, type Path, type Value } from '../../kube/value';
+import { containsUnknown, isMap, type Path, type Value } from '../../kube/value';
 import type { Edit } from '../../manifest/edit/edit';
 import { TEMPLATED } from '../../manifest/edit/refusal';
 import type { Fix, ReportOptions, RuleContext } from '../rule';
@@ -15,7 +15,7 @@ export class Rewrite {
   select(from: Field, ...pattern: Path): Field[] {
     return pattern.reduce<Field[]>(
       (fields, step) => {
-        if (fields.some((field) => field.isUnknown)) this.block(TEMPLATED);
+        this.needs(...fields);
         return fields.flatMap((field) => field.select(step));
       },
       [from],
@@ -25,8 +25,13 @@ export class Rewrite {
   /** The maps that `pattern` leads to. */
   maps(from: Field, ...pattern: Path): Field[] {
     const fields = this.select(from, ...pattern);
-    if (fields.some((field) => field.isUnknown)) this.block(TEMPLATED);
+    this.needs(...fields);
     return fields.filter((field) => isMap(field.value));
+  }
+
+  /** Blocks the rewrite if a template decides one of these, since the right edit depends on them. */
+  needs(...fields: Field[]): this {
+    return fields.some((field) => field.isUnknown) ? this.block(TEMPLATED) : this;
   }
 
   set(field: Field, value: Value, after?: string): this {
@@ -61,7 +66,7 @@ export class Rewrite {
 
   /** Moves every field of a map up into the map that holds it. */
   lift(wrapper: Field): this {
-    if (wrapper.value === UNKNOWN) return this.block(TEMPLATED);
+    this.needs(wrapper);
     // Each lands right after the wrapper, so the last goes first.
     for (const [key, field] of wrapper.entries().reverse())
       if (wrapper.parent) this.move(field, wrapper.parent.get(key));
@@ -106,6 +111,11 @@ export class Rewrite {
 
 export function isWritten(field: Field): boolean {
   return field.key !== undefined && field.parent?.has(field.key) === true;
+}
+
+/** Holds the zero value, which dumps spell out and old versions read as not set. */
+export function isEmpty({ value }: Field): boolean {
+  return !value || (Array.isArray(value) && value.length === 0);
 }
 
 export interface Offer extends Omit<ReportOptions, 'fixes'> {

@@ -1,7 +1,7 @@
 import type { Field } from '../../../kube/field';
 import { isMap } from '../../../kube/value';
 import { claimSpecOf } from '../../../workspace/references';
-import type { Rewrite } from '../rewrite';
+import { isEmpty, listedKeys, type Rewrite } from '../rewrite';
 import type { Convert } from './conversion';
 
 const EXACT_FIELDS = new Set(['deviceClassName', 'selectors', 'allocationMode', 'count', 'adminAccess', 'tolerations', 'capacity']); // prettier-ignore
@@ -22,20 +22,16 @@ export function bareCapacitiesOf(device: Field): Field[] {
   return entries.flatMap(([, amount]) => (amount.string !== undefined || amount.number !== undefined ? [amount] : []));
 }
 
-/** Dumps of the old versions spell out empty values, which v1 takes for choices. */
-function removeIfEmpty(rewrite: Rewrite, field: Field): void {
-  const { value } = field;
-  if (!value || (Array.isArray(value) && value.length === 0)) rewrite.remove(field);
-}
-
 export const convertClaim: Convert = (rewrite, object) => {
   const spec = claimSpecOf(object);
   if (spec.get('controller').value)
     rewrite.block('allocation by a `controller` ended in 1.32, and its driver must now publish ResourceSlices');
   else rewrite.remove(spec.get('controller'));
   for (const request of rewrite.maps(spec, 'devices', 'requests', '*')) {
-    if (request.get('firstAvailable').isUnset) nestUnderExactly(rewrite, request);
-    else for (const field of flatFieldsOf(request)) removeIfEmpty(rewrite, field);
+    const flat = flatFieldsOf(request);
+    if (isEmpty(request.get('firstAvailable'))) nestUnderExactly(rewrite, request);
+    else if (flat.every(isEmpty)) for (const field of flat) rewrite.remove(field);
+    else rewrite.block(`a request has both \`firstAvailable\` and ${listedKeys(flat)}`);
   }
 };
 
@@ -46,7 +42,9 @@ export const convertClass: Convert = (rewrite, { root }) => {
 
 export const convertSlice: Convert = (rewrite, { root, version }) => {
   const spec = root.get('spec');
-  for (const key of ['allNodes', 'nodeName']) removeIfEmpty(rewrite, spec.get(key));
+  const reach = ['allNodes', 'nodeName', 'nodeSelector'].flatMap((key) => spec.select(key));
+  for (const field of reach.filter(isEmpty)) rewrite.remove(field);
+  if (reach.filter((field) => !isEmpty(field)).length > 1) rewrite.needs(...reach);
   for (const device of rewrite.maps(spec, 'devices', '*')) {
     const basic = device.get('basic');
     const amounts = version === 'v1alpha3' ? rewrite.select(basic, 'capacity', '*') : [];

@@ -32,6 +32,7 @@ const KEEPS_UNKNOWN = 'x-kubernetes-preserve-unknown-fields';
 export const convertDefinition: Convert = (rewrite, { root }, isPatch) => {
   const spec = root.get('spec');
   rewrite.lose('the schema must be structural, and fields that it does not list below its top level are pruned');
+  rewrite.needs(...['conversion', 'preserveUnknownFields', ...Object.keys(PER_VERSION)].map((key) => spec.get(key)));
   convertConversion(rewrite, spec.get('conversion'));
   const written = rewrite.maps(spec, 'versions', '*');
   const versions = written.length > 0 ? written : [spec.at('versions', 0)];

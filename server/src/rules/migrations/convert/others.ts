@@ -60,11 +60,11 @@ const KEEPS_ZERO_SHARES = 'flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-
 
 export const convertPriorityLevel: Convert = (rewrite, { root, version }) => {
   const marker = root.at('metadata', 'annotations', KEEPS_ZERO_SHARES);
-  const meansZero = version === 'v1beta3' && !marker.isUnset;
+  const meansZero = version === 'v1beta3' && marker.isSet;
   if (meansZero) rewrite.remove(marker).tidyAfter(marker);
   for (const key of ['assuredConcurrencyShares', 'nominalConcurrencyShares']) {
     for (const shares of rewrite.select(root, 'spec', 'limited', key)) {
-      rewrite.rename(shares, 'nominalConcurrencyShares');
+      rewrite.needs(shares.number === 0 ? marker : shares).rename(shares, 'nominalConcurrencyShares');
       // Zero used to stand for the default.
       if (shares.number === 0 && !meansZero) rewrite.set(root.at('spec', 'limited', 'nominalConcurrencyShares'), 30);
     }
@@ -74,7 +74,8 @@ export const convertPriorityLevel: Convert = (rewrite, { root, version }) => {
 export const convertStorageMigration: Convert = (rewrite, { root }) => {
   const token = root.at('spec', 'continueToken');
   if (token.value) rewrite.lose('`continueToken` is dropped, so the migration starts over');
-  rewrite.remove(token).remove(root.at('spec', 'resource', 'version'));
+  rewrite.remove(token);
+  for (const version of rewrite.select(root, 'spec', 'resource', 'version')) rewrite.remove(version);
 };
 
 export const convertLeaseCandidate: Convert = (rewrite, { root }) => {
