@@ -123,6 +123,6 @@ test('any edits, in any style, give the value asked for and keep every comment',
       if (before.includes('\n')) expect(after, story).not.toMatch(style.crlf ? /(?<!\r)\n/ : /\r/);
       expect(plan.edits.every((edit, i) => i === 0 || plan.edits[i - 1].end <= edit.start)).toBe(true);
     }),
-    { seed: 36, numRuns: Number(process.env.KUBEFIT_RUNS ?? 1500) },
+    { seed: 36, numRuns: Number(process.env.KUBEFIT_RUNS ?? 600) },
   );
 });

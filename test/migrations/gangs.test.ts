@@ -25,7 +25,7 @@ describe('a Workload of 1.35', () => {
     expect(workload.spec).toEqual({
       podGroupTemplates: [{ name: 'ranks', schedulingPolicy: { gang: { minCount: 2 } } }],
     });
-    expect(groups.map(({ metadata }) => metadata.name)).toEqual(['train-ranks-0', 'train-ranks-1']);
+    expect(groups.map(({ metadata }) => metadata.name).sort()).toEqual(['train-ranks-0', 'train-ranks-1']);
     expect(groups[0].spec).toEqual({
       podGroupTemplateRef: { workload: { workloadName: 'train', podGroupTemplateName: 'ranks' } },
       schedulingPolicy: { gang: { minCount: 2 } },
@@ -37,7 +37,11 @@ describe('a Workload of 1.35', () => {
   });
 
   test('can take its pods along in one fix', () => {
-    expect(applyChange(findingsOf(FILES)[0].fixes()[1])).toEqual(fixedTexts(FILES));
+    const documentsOf = (texts) =>
+      Object.values(texts)
+        .flatMap((text) => text.split('---\n'))
+        .sort();
+    expect(documentsOf(applyChange(findingsOf(FILES)[0].fixes()[1]))).toEqual(documentsOf(fixedTexts(FILES)));
   });
 
   test('has its own PodGroups in each copy', () => {

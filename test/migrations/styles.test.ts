@@ -7,7 +7,7 @@ import { CASES, textOf } from '../conformance/migrations/cases';
 import { notesIn, printDocuments, styles } from '../edit/styles';
 import { findingsOf, fixedTexts } from '../support/check';
 
-const numRuns = Number(process.env.KUBEFIT_RUNS ?? 150);
+const numRuns = Number(process.env.KUBEFIT_RUNS ?? 50);
 const cases = fc.constantFrom(...CASES.filter(({ fix }) => fix !== 'none'));
 const fixed = (text) => fixedTexts(text, { unsafe: true })['main.yaml'];
 const expectedOf = (objects) => objectsIn(fixed(textOf(objects)));

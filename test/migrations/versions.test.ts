@@ -109,22 +109,11 @@ describe('a removed version keeps its meaning', () => {
   });
 });
 
-test('a chart that chooses the version by cluster is left alone', () => {
-  checkFindings(
-    `
-    {{- if .Capabilities.APIVersions.Has "policy/v1" }}
-    apiVersion: policy/v1
-    {{- else }}
-    apiVersion: policy/v1beta1
-    {{- end }}
-    kind: PodDisruptionBudget
-    metadata:
-      name: shop
-    spec:
-      minAvailable: 1
-    `,
-    [],
-  );
+test.each([
+  '{{- if .Values.modern }}\napiVersion: resource.k8s.io/v1\n{{- else }}\napiVersion: resource.k8s.io/v1beta1\n{{- end }}\nOBJECT',
+  '{{- if .Capabilities.APIVersions.Has "resource.k8s.io/v1beta1" }}\napiVersion: resource.k8s.io/v1beta1\nOBJECT{{- end }}\n',
+])('a chart that chooses the version by cluster is left alone', (chart) => {
+  checkFindings(chart.replace('OBJECT', 'kind: DeviceClass\nmetadata:\n  name: cards\n'), []);
 });
 
 test('v1alpha2 is explained, and a skeleton is only ever chosen', () => {
@@ -178,6 +167,7 @@ describe('counters beside devices', () => {
 
   test('are not split with part of the pool out of view', () => {
     checkFindings(mixed, [
+      ['incomplete-pool', '2'],
       ['devices-with-counters', 'sharedCounters', /No fix is offered, because `resourceSliceCount`/],
     ]);
   });

@@ -5,6 +5,8 @@ export function templateChoosesVersion({ document, root }: KubeObject): boolean 
   const version = root.get('apiVersion');
   if (version.isUnknown) return true;
   if (!document.templated) return false;
+  const above = document.text.slice(0, document.spanOf(version.path).start);
+  if (/\bif\b[^}]*(\.Capabilities|semverCompare)/.test(above)) return true;
   const trunk = document.trunk ?? document;
   return [trunk, ...trunk.branches].some((reading) => reading.root.at(...version.path).value !== version.value);
 }
