@@ -1,4 +1,5 @@
 import { POD_KINDS, podsOf } from '../../kube/podSpecs';
+import { GANG_FILES } from '../gangs/example';
 import type { Rule } from '../rule';
 import { joinPodGroup } from './podGroups';
 import { reportWith } from './rewrite';
@@ -26,6 +27,7 @@ spec:
       image: registry.example/train:1
 `,
     files: {
+      ...GANG_FILES,
       'workload.yaml': `apiVersion: scheduling.k8s.io/v1alpha2
 kind: Workload
 metadata:

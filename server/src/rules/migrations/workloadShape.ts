@@ -2,6 +2,7 @@ import type { Field } from '../../kube/field';
 import { isMap, valueAt, type Value, type ValueMap } from '../../kube/value';
 import { TEMPLATED } from '../../manifest/edit/refusal';
 import type { KubeObject } from '../../manifest/objects';
+import { GANG_FILES } from '../gangs/example';
 import type { Rule, RuleContext } from '../rule';
 import { SIZE_FIELDS, groupsOf, metadataBeside, podGroupFrom, policyOf } from './gangObjects';
 import { Rewrite, reportWith } from './rewrite';
@@ -18,6 +19,7 @@ export const workloadShape: Rule = {
       'A Workload or PodGroup with fields from 1.35, from another scheduler, or from articles about an API that never was.',
     details:
       'It knows `podGroups`, `policy`, `minAvailable`, `minMember`, `scheduleTimeoutSeconds`, and a pod `template` inside a Workload, which becomes a PodGroup and a Job.',
+    files: GANG_FILES,
     example: `apiVersion: scheduling.k8s.io/v1alpha2
 kind: Workload
 metadata:
