@@ -38,6 +38,11 @@ export function mustNot(pattern: RegExp, problem: string): Syntax {
   return (text) => (pattern.test(text) ? problem : undefined);
 }
 
+/** Most names are plainly fine, and one test settles those. */
+function unless(plain: RegExp, syntax: Syntax): Syntax {
+  return (text) => (plain.test(text) ? undefined : syntax(text));
+}
+
 function madeOf(stranger: RegExp, allowed: string): Syntax {
   return (text) => {
     const found = stranger.exec(text)?.[0];
@@ -49,24 +54,33 @@ function part(name: string, problem: string | undefined): string | undefined {
   return problem && `has a ${name} that ${problem}`;
 }
 
+const SHORT_LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
+const SHORT_VALUE = /^[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?$/;
+
 const notEmpty = mustNot(/^$/, 'must not be empty');
 const plainEnds = mustNot(/^[-_.]|[-_.]$/, 'must start and end with a letter or digit');
 const plainDots = mustNot(/[-.]\.|\.-/, 'must have a letter or digit on both sides of each "."');
 const labelCharacters = madeOf(/[^a-z0-9-]/u, 'lower-case letters, digits and "-"');
 
-export const dnsLabel = allOf(notEmpty, labelCharacters, plainEnds, atMostBytes(63));
+export const dnsLabel = unless(SHORT_LABEL, allOf(notEmpty, labelCharacters, plainEnds, atMostBytes(63)));
 
-export const dnsSubdomain = allOf(
-  notEmpty,
-  madeOf(/[^a-z0-9.-]/u, 'lower-case letters, digits, "-" and "."'),
-  plainEnds,
-  plainDots,
-  atMostBytes(253),
+export const dnsSubdomain = unless(
+  SHORT_LABEL,
+  allOf(
+    notEmpty,
+    madeOf(/[^a-z0-9.-]/u, 'lower-case letters, digits, "-" and "."'),
+    plainEnds,
+    plainDots,
+    atMostBytes(253),
+  ),
 );
 
-export const labelValue = allOf(madeOf(/[^\w.-]/u, 'letters, digits, "-", "_" and "."'), plainEnds, atMostBytes(63));
+export const labelValue = unless(
+  SHORT_VALUE,
+  allOf(madeOf(/[^\w.-]/u, 'letters, digits, "-", "_" and "."'), plainEnds, atMostBytes(63)),
+);
 
-const keyName = allOf(notEmpty, labelValue);
+const keyName = unless(SHORT_VALUE, allOf(notEmpty, labelValue));
 
 /** A label key: `name` or `example.com/name`. */
 export const qualifiedName: Syntax = (text) => {
@@ -80,7 +94,7 @@ export const prefixedName = allOf(qualifiedName, must(/\//, 'must have a domain 
 
 export const annotationKey: Syntax = (text) => qualifiedName(text.toLowerCase());
 
-export const cIdentifier = allOf(
+const cIdentifier = allOf(
   notEmpty,
   madeOf(/\W/u, 'letters, digits and "_"'),
   mustNot(/^\d/, 'must not start with a digit'),
@@ -118,7 +132,7 @@ export const poolName = allOf(notEmpty, atMostBytes(253), (text) =>
   text.includes('/') ? part('part', text.split('/').map(dnsSubdomain).find(Boolean)) : dnsSubdomain(text),
 );
 
-const attributeIdentifier = allOf(cIdentifier, atMostBytes(32));
+const attributeIdentifier = unless(/^[A-Za-z_]\w{0,31}$/, allOf(cIdentifier, atMostBytes(32)));
 
 /** Of a device's attribute or capacity: `name` or `example.com/name`. With a second "/" the server checks nothing. */
 export const attributeName: Syntax = (text) => {

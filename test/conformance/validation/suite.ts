@@ -26,12 +26,14 @@ export type Entry =
   | { seed: number; profile: ProfileName; accepted: boolean; dropped: string[] }
   | MetadataEntry;
 
-/** The outermost written fields that the stored object lacks. */
+/** The outermost written fields that the stored object lacks, or has with another text. */
 function droppedFields(written: Json, stored: Json, path: (string | number)[] = []): string[] {
   const value = valueAt(written, path);
   // It is stored as `data`.
   if (path[0] === 'stringData') return [];
-  if (valueAt(stored, path) === undefined) return value === false || value === 0 ? [] : [formatPath(path)];
+  const kept = valueAt(stored, path);
+  if (kept === undefined || (typeof value === 'string' && kept !== value))
+    return value === false || value === 0 ? [] : [formatPath(path)];
   if (typeof value !== 'object' || value === null) return [];
   return Object.keys(value).flatMap((key) =>
     droppedFields(written, stored, [...path, Array.isArray(value) ? Number(key) : key]),
@@ -63,7 +65,7 @@ const suite: Suite = {
     return [...(await Promise.all(mutants)), ...(await askAboutSeeds(referee)), ...(await askAboutMetadata(referee))];
   },
 
-  async report(referee, { seed = RECORDED_SEED, count = 6000 }) {
+  async report(referee, { seed = 136, count = 6000 }) {
     const mutants = Array.from({ length: count }, (_, index) => mutant(seed, index));
     const rows = [];
     const notes: string[] = [];

@@ -6,7 +6,7 @@ export type Guard =
   | {
       readonly gate: string;
       readonly otherwise: 'dropped' | 'refused' | 'ignored';
-      readonly values?: readonly Value[];
+      readonly when?: (value: Value) => boolean;
     };
 
 type FieldGates = Readonly<Record<string, Guard>>;
@@ -42,14 +42,22 @@ export const GATED_FIELDS: Readonly<Record<string, FieldGates>> = {
     hostnameOverride: 'HostnameOverride',
   },
   'core.Container': {
-    restartPolicy: { gate: 'ContainerRestartRules', otherwise: 'dropped', values: ['Never', 'OnFailure'] },
+    restartPolicy: {
+      gate: 'ContainerRestartRules',
+      otherwise: 'dropped',
+      when: (value) => value === 'Never' || value === 'OnFailure',
+    },
     restartPolicyRules: 'ContainerRestartRules',
   },
   'core.Toleration': {
-    operator: { gate: 'TaintTolerationComparisonOperators', otherwise: 'refused', values: ['Gt', 'Lt'] },
+    operator: {
+      gate: 'TaintTolerationComparisonOperators',
+      otherwise: 'refused',
+      when: (value) => value === 'Gt' || value === 'Lt',
+    },
   },
   'core.PodSecurityContext': {
-    seLinuxChangePolicy: { gate: 'SELinuxMount', otherwise: 'refused', values: ['MountOption'] },
+    seLinuxChangePolicy: { gate: 'SELinuxMount', otherwise: 'refused', when: (value) => value === 'MountOption' },
   },
   'core.Lifecycle': { stopSignal: 'ContainerStopSignals' },
   'core.EnvVarSource': { fileKeyRef: 'EnvFiles' },
@@ -60,7 +68,7 @@ export const GATED_FIELDS: Readonly<Record<string, FieldGates>> = {
   },
   'apps.RollingUpdateStatefulSetStrategy': { maxUnavailable: 'MaxUnavailableStatefulSet' },
   'autoscaling.HorizontalPodAutoscalerSpec': {
-    minReplicas: { gate: 'HPAScaleToZero', otherwise: 'refused', values: [0] },
+    minReplicas: { gate: 'HPAScaleToZero', otherwise: 'refused', when: (value) => value === 0 },
   },
   'autoscaling.HPAScalingRules': { tolerance: 'HPAConfigurableTolerance' },
   'resource.DeviceClassSpec': { extendedResourceName: 'DRAExtendedResource' },
@@ -82,7 +90,11 @@ export const GATED_FIELDS: Readonly<Record<string, FieldGates>> = {
     versions: 'DRAListTypeAttributes',
   },
   'scheduling.PodGroupSchedulingPolicy': { gang: { gate: 'GangScheduling', otherwise: 'ignored' } },
-  'scheduling.PodGroupSpec': PER_POD_GROUP,
+  'scheduling.PodGroupSpec': {
+    ...PER_POD_GROUP,
+    // `Pod` is the default, which comes back after the field is dropped.
+    disruptionMode: { gate: 'WorkloadAwarePreemption', otherwise: 'dropped', when: (value) => value !== 'Pod' },
+  },
   'scheduling.PodGroupTemplate': PER_POD_GROUP,
 };
 

@@ -139,9 +139,9 @@ class Decoder {
   }
 
   private isDiscarded(key: string, value: Value, guard: Guard): boolean {
-    const { gate, otherwise, values } =
-      typeof guard === 'string' ? ({ gate: guard, otherwise: 'dropped', values: undefined } as const) : guard;
-    if (values && !values.includes(value)) return false;
+    const { gate, otherwise, when } =
+      typeof guard === 'string' ? ({ gate: guard, otherwise: 'dropped', when: undefined } as const) : guard;
+    if (when && !when(value)) return false;
     const state = gateState(this.context.profile, this.context.schemas.gates, gate);
     if (state !== 'on') this.gated.push({ field: this.root.at(...this.path, key), gate, state, otherwise });
     return state === 'off' && otherwise === 'dropped';

@@ -6,6 +6,7 @@ import { isMap, startsWithPath } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import type { Fix, Related, ReportOptions, RuleContext } from '../rule';
 import { remove, rename, respelled, setTo } from './fixes';
+import { isBlank, isGiven } from './presence';
 import { code, listed, subject } from './wording';
 
 export type FaultRule =
@@ -33,36 +34,6 @@ export type Check = (field: Field, checker: Checker) => void;
 
 /** By type, such as `core.Probe`. Each is called for every object of that type that is written. */
 export type TypeChecks = Readonly<Record<string, Check>>;
-
-/** Unset, or an empty text or list, which the server mostly cannot tell from unset. */
-export function isBlank({ isUnset, value }: Field): boolean {
-  return isUnset || value === '' || (Array.isArray(value) && value.length === 0);
-}
-
-/** Blank, or a map without entries. */
-export function isEmpty(field: Field): boolean {
-  return isBlank(field) || (isMap(field.value) && Object.keys(field.value).length === 0);
-}
-
-/** Neither blank nor templated. */
-export function isGiven(field: Field): boolean {
-  return !field.isUnknown && !isBlank(field);
-}
-
-/** Whether a flag is certainly off. */
-export function isOff(field: Field): boolean {
-  return field.isUnset || field.value === false;
-}
-
-/** The text of a field, or its default if it is blank. `undefined` if it is templated. */
-export function textOr(field: Field, byDefault: string): string | undefined {
-  return isBlank(field) ? byDefault : field.string;
-}
-
-/** The `name` of each entry of a list; the list itself if it is templated, so that no name counts as absent. */
-export function namesIn(list: Field): Field[] {
-  return list.isUnknown ? [list] : list.items().map((item) => item.get('name'));
-}
 
 /** The vocabulary in which constraints are stated. Every method lets a templated value pass. */
 export class Checker {
@@ -188,8 +159,7 @@ export class Checker {
   range(field: Field, min: number, max = Infinity): void {
     const { number } = field;
     if (number === undefined || (number >= min && number <= max)) return;
-    const [from, to] = [min, max].map((bound) => bound.toLocaleString('en', { useGrouping: false }));
-    const bounds = max === Infinity ? `${from} or more` : min === -Infinity ? `${to} or less` : `from ${from} to ${to}`;
+    const bounds = max === Infinity ? `${min} or more` : min === -Infinity ? `${max} or less` : `from ${min} to ${max}`;
     this.invalid(field, `${subject(field)} must be ${bounds}, not ${String(field.value)}.`);
   }
 

@@ -1,8 +1,9 @@
 import type { Field } from '../../kube/field';
 import { byteLength, dataKey, dnsSubdomain, must, pathSegment } from '../../kube/names';
-import { isBlank, isGiven, textOr, type Check, type Checker, type TypeChecks } from './checker';
+import type { Check, Checker, TypeChecks } from './checker';
 import { checkAmount } from './controllers/rollouts';
 import { checkLabelSelector } from './labels';
+import { isBlank, isGiven, textOr } from './presence';
 import { code, listed } from './wording';
 
 const DATA_LIMIT = 1024 * 1024;

@@ -1,17 +1,20 @@
 import type { Field } from '../../kube/field';
 import { annotationKey, byteLength, dnsSubdomain, labelValue, qualifiedName } from '../../kube/names';
-import { isBlank, isGiven, type Checker } from './checker';
+import type { Checker } from './checker';
 import { setTo } from './fixes';
+import { isBlank, isGiven } from './presence';
 import { code } from './wording';
 
 const ANNOTATIONS_LIMIT = 256 * 1024;
 
 export function checkLabels(labels: Field, c: Checker): void {
+  if (!labels.isSet) return;
   c.keys(labels, qualifiedName);
   for (const value of labels.children()) c.name(value, labelValue);
 }
 
-export function checkAnnotations(annotations: Field, c: Checker): void {
+function checkAnnotations(annotations: Field, c: Checker): void {
+  if (!annotations.isSet) return;
   c.keys(annotations, annotationKey);
   const size = annotations
     .entries()

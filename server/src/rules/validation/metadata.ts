@@ -1,9 +1,10 @@
 import type { Field } from '../../kube/field';
 import { allOf, dnsLabel, must, pathSegment, qualifiedName } from '../../kube/names';
 import { containsUnknown, sameValue } from '../../kube/value';
-import { isBlank, isEmpty, type Checker } from './checker';
+import type { Checker } from './checker';
 import { checkLabelsAndAnnotations } from './labels';
 import { asPrefix, nameSyntax } from './objectNames';
+import { isBlank, isEmpty } from './presence';
 
 /** Questions to the server, which are answered and not stored. */
 const NAMELESS = /Review$|^(Binding|ComponentStatus)$/;

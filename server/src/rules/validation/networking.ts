@@ -1,10 +1,11 @@
 import type { Field } from '../../kube/field';
 import { allOf, dnsLabel, dnsSubdomain, must, mustNot, portName, type Syntax } from '../../kube/names';
 import { checkNetwork, parseAddress } from './addresses';
-import { isBlank, isGiven, type Checker, type TypeChecks } from './checker';
+import type { Checker, TypeChecks } from './checker';
 import { remove, setTo } from './fixes';
 import { checkLabelSelector } from './labels';
 import { checkPortReference } from './pods/probes';
+import { isBlank, isGiven } from './presence';
 
 const PATH_TYPES = ['Prefix', 'Exact', 'ImplementationSpecific'];
 

@@ -1,7 +1,8 @@
 import type { Field } from '../../kube/field';
 import { allOf, dataKey, dnsLabel, dnsSubdomain, must, mustNot, pathSegment, type Syntax } from '../../kube/names';
 import { parseAddress } from './addresses';
-import { isBlank, type Checker } from './checker';
+import type { Checker } from './checker';
+import { isBlank } from './presence';
 
 const anyName: Syntax = () => undefined;
 

@@ -1,10 +1,11 @@
 import type { Field } from '../../kube/field';
 import { dnsLabel, dnsSubdomain, qualifiedName } from '../../kube/names';
 import { checkAddress, checkNetwork, type Address } from './addresses';
-import { isBlank, isGiven, namesIn, textOr, type Checker, type TypeChecks } from './checker';
+import type { Checker, TypeChecks } from './checker';
 import { remove, setTo } from './fixes';
 import { checkLabels } from './labels';
 import { checkPortReference } from './pods/probes';
+import { isBlank, isGiven, namesIn, textOr } from './presence';
 import { code } from './wording';
 
 const SOURCE_RANGES = 'service.beta.kubernetes.io/load-balancer-source-ranges';

@@ -1,8 +1,9 @@
 import type { Field } from '../../kube/field';
 import { dnsLabel, dnsSubdomain } from '../../kube/names';
 import { quantityOf } from '../../kube/quantity';
-import { isBlank, isGiven, textOr, type Checker, type TypeChecks } from './checker';
+import type { Checker, TypeChecks } from './checker';
 import { checkLabelSelector } from './labels';
+import { isBlank, isGiven, textOr } from './presence';
 
 const REFERENCE_KEYS = ['apiGroup', 'kind', 'name'];
 

@@ -1,6 +1,7 @@
 import { dnsLabel, dnsSubdomain, pathSegment, qualifiedName } from '../../kube/names';
-import { namesIn, type Check, type TypeChecks } from './checker';
+import type { Check, TypeChecks } from './checker';
 import { checkClaimEntries } from './pods/claims';
+import { namesIn } from './presence';
 
 /** What a PodGroup and a template for one have in common. */
 const checkGroup: Check = (group, c) => {

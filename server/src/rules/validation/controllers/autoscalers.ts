@@ -1,5 +1,6 @@
 import { pathSegment } from '../../../kube/names';
-import { isGiven, type TypeChecks } from '../checker';
+import type { TypeChecks } from '../checker';
+import { isGiven } from '../presence';
 import { code } from '../wording';
 
 /** The field that describes each type of metric. */

@@ -1,9 +1,10 @@
 import type { Field } from '../../../kube/field';
 import { dnsLabel } from '../../../kube/names';
 import { containsUnknown } from '../../../kube/value';
-import { isEmpty, isGiven, type Check, type Checker, type TypeChecks } from '../checker';
+import type { Check, Checker, TypeChecks } from '../checker';
 import { remove, write } from '../fixes';
 import { checkLabelSelector, checkSelectsTemplate } from '../labels';
+import { isEmpty, isGiven } from '../presence';
 import { code } from '../wording';
 import { checkDaemonSetRollout, checkDeploymentRollout, checkStatefulSetRollout } from './rollouts';
 

@@ -1,8 +1,9 @@
 import type { Field } from '../../../kube/field';
 import { allOf, atMostBytes, dnsLabel, dnsSubdomain, must, qualifiedName } from '../../../kube/names';
-import { isBlank, isGiven, isOff, namesIn, textOr, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { remove, setTo } from '../fixes';
 import { finalName } from '../objectNames';
+import { isBlank, isGiven, isOff, namesIn, textOr } from '../presence';
 import { code } from '../wording';
 import { checkSelector } from './controllers';
 

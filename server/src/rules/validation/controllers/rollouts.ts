@@ -1,6 +1,7 @@
 import type { Field } from '../../../kube/field';
-import { textOr, type Checker } from '../checker';
+import type { Checker } from '../checker';
 import { setTo } from '../fixes';
+import { textOr } from '../presence';
 import { code, subject } from '../wording';
 
 /** Checks a number of pods or a percentage of them, and gives the figure if it is sound. */

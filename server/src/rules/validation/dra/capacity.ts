@@ -1,7 +1,8 @@
 import type { Field } from '../../../kube/field';
 import { NANOS_PER_UNIT, quantityOf } from '../../../kube/quantity';
-import { isGiven, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { write } from '../fixes';
+import { isGiven } from '../presence';
 import { subject } from '../wording';
 
 const nanosOf = (field: Field): bigint | undefined => quantityOf(field.value)?.nanos;

@@ -11,10 +11,11 @@ import {
   prefixedName,
 } from '../../../kube/names';
 import { containsUnknown, isMap, type Value } from '../../../kube/value';
-import { isBlank, isGiven, namesIn, type Check, type Checker, type TypeChecks } from '../checker';
+import type { Check, Checker, TypeChecks } from '../checker';
 import { remove } from '../fixes';
 import { checkTemplateMetadata } from '../metadata';
 import { extendedResourceName } from '../pods/resources';
+import { isBlank, isGiven, namesIn } from '../presence';
 import { subject } from '../wording';
 
 const MOST_ENTRIES = 32;

@@ -11,10 +11,11 @@ import {
 } from '../../../kube/names';
 import { quantityOf } from '../../../kube/quantity';
 import { parseSemver } from '../../../kube/semver';
-import { isBlank, isGiven, isOff, namesIn, type Check, type Checker, type TypeChecks } from '../checker';
+import type { Check, Checker, TypeChecks } from '../checker';
 import { remove, setTo } from '../fixes';
 import { checkNodeSelector } from '../labels';
 import { isExtended } from '../pods/resources';
+import { isBlank, isGiven, isOff, namesIn } from '../presence';
 import { code } from '../wording';
 
 const NODE_CHOICES = ['nodeName', 'nodeSelector', 'allNodes'];

@@ -1,8 +1,9 @@
 import type { Field } from '../../../kube/field';
 import { allOf, must, type Syntax } from '../../../kube/names';
-import { isBlank, namesIn, type Checker } from '../checker';
+import type { Checker } from '../checker';
 import { remove } from '../fixes';
 import { pathInside } from '../paths';
+import { isBlank, namesIn } from '../presence';
 import { code } from '../wording';
 import { runningContainers } from './containers';
 

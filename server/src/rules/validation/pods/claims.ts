@@ -1,8 +1,9 @@
 import type { Field } from '../../../kube/field';
 import { dnsLabel, dnsSubdomain } from '../../../kube/names';
 import { containersOf } from '../../../kube/podSpecs';
-import { isBlank, isGiven, namesIn, type Checker } from '../checker';
+import type { Checker } from '../checker';
 import { append, remove } from '../fixes';
+import { isBlank, isGiven, namesIn } from '../presence';
 import { code } from '../wording';
 
 const SOURCES = ['resourceClaimName', 'resourceClaimTemplateName'];

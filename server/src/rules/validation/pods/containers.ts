@@ -1,9 +1,11 @@
 import type { Field } from '../../../kube/field';
 import { dnsLabel, portName } from '../../../kube/names';
-import { isGiven, namesIn, textOr, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { setTo } from '../fixes';
+import { isGiven, namesIn, textOr } from '../presence';
 import { checkContainerResources } from './resources';
 
+const RESTART_FIELDS = ['restartPolicy', 'restartPolicyRules', 'resizePolicy'];
 const ONLY_WHILE_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'];
 
 /** Without ephemeral ones, which a manifest cannot have. */
@@ -80,7 +82,8 @@ export const containerChecks: TypeChecks = {
     c.required(container.get('name'), dnsLabel);
     c.required(container.get('image'));
     c.unique(namesIn(container.get('ports')));
-    checkRestarts(container, c);
+    if (container.parent?.key === 'initContainers' || RESTART_FIELDS.some((key) => container.has(key)))
+      checkRestarts(container, c);
     checkContainerResources(container.get('resources'), c);
   },
   'core.ContainerPort'(port, c) {

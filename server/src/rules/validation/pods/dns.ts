@@ -1,7 +1,8 @@
 import type { Field } from '../../../kube/field';
 import { allOf, atMostBytes, dnsLabel, dnsSubdomain, type Syntax } from '../../../kube/names';
 import { checkAddress } from '../addresses';
-import { isBlank, type Checker } from '../checker';
+import type { Checker } from '../checker';
+import { isBlank } from '../presence';
 
 /** May end in a dot, and a label may start with or contain "_". */
 const searchDomain: Syntax = (text) =>

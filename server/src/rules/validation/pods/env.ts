@@ -1,9 +1,10 @@
 import type { Field } from '../../../kube/field';
 import { annotationKey, dataKey, dnsLabel, dnsSubdomain, envName, qualifiedName } from '../../../kube/names';
 import { formatQuantity, quantityOf } from '../../../kube/quantity';
-import { isGiven, type Check, type Checker, type TypeChecks } from '../checker';
+import type { Check, Checker, TypeChecks } from '../checker';
 import { asPrefix } from '../objectNames';
 import { noParentSteps } from '../paths';
+import { isGiven } from '../presence';
 import { code, listed } from '../wording';
 
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];

@@ -1,7 +1,8 @@
 import type { Field } from '../../../kube/field';
-import { isGiven, isOff, namesIn, textOr, type Checker } from '../checker';
+import type { Checker } from '../checker';
 import { append, setTo } from '../fixes';
 import { pathInside, noParentSteps } from '../paths';
+import { isGiven, isOff, namesIn, textOr } from '../presence';
 import { code } from '../wording';
 import { runningContainers } from './containers';
 
@@ -86,7 +87,7 @@ export function checkVolumes(spec: Field, c: Checker): void {
       volumes.checkDeclared(mount.get('name'));
       checkMount(mount, container, c);
     }
-    checkDevices(container, volumes, c);
+    if (container.has('volumeDevices')) checkDevices(container, volumes, c);
     c.unique([
       ...container.select('volumeMounts', '*', 'mountPath'),
       ...container.select('volumeDevices', '*', 'devicePath'),

@@ -1,6 +1,7 @@
 import type { Field } from '../../../kube/field';
-import { isOff, type Checker } from '../checker';
+import type { Checker } from '../checker';
 import { setTo } from '../fixes';
+import { isOff } from '../presence';
 import { code } from '../wording';
 import { runningContainers } from './containers';
 

@@ -1,7 +1,8 @@
 import type { Field } from '../../../kube/field';
 import { dnsSubdomain, qualifiedName } from '../../../kube/names';
-import { isBlank, isGiven, namesIn, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { checkLabels, checkLabelsAndAnnotations } from '../labels';
+import { isBlank, isGiven, namesIn } from '../presence';
 import { checkPodAnnotations } from './annotations';
 import { checkPodClaims } from './claims';
 import { checkPorts, runningContainers } from './containers';

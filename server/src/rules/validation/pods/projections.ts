@@ -1,9 +1,10 @@
 import type { Field } from '../../../kube/field';
 import { annotationKey, dnsSubdomain, allOf, must, type Syntax } from '../../../kube/names';
-import { isGiven, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { write } from '../fixes';
 import { checkLabelSelector } from '../labels';
 import { filePath } from '../paths';
+import { isGiven } from '../presence';
 import { subject } from '../wording';
 
 const CERTIFICATE_PATHS = ['credentialBundlePath', 'keyPath', 'certificateChainPath'];

@@ -1,8 +1,9 @@
 import type { Field } from '../../../kube/field';
 import { dnsLabel, labelValue, qualifiedName } from '../../../kube/names';
-import { isBlank, isGiven, textOr, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { remove, setTo } from '../fixes';
 import { checkLabelSelector, checkNodeSelector, checkNodeSelectorTerm } from '../labels';
+import { isBlank, isGiven, textOr } from '../presence';
 import { code } from '../wording';
 
 function podLabelsAbove(field: Field): Field | undefined {

@@ -1,8 +1,9 @@
 import type { Field } from '../../../kube/field';
 import { allOf, atMostBytes, dnsSubdomain, must, mustNot, type Syntax } from '../../../kube/names';
-import { namesIn, type Checker, type TypeChecks } from '../checker';
+import type { Checker, TypeChecks } from '../checker';
 import { remove } from '../fixes';
 import { pathInside } from '../paths';
+import { namesIn } from '../presence';
 import { code } from '../wording';
 
 const LARGEST_ID = 2 ** 31 - 1;

@@ -1,8 +1,9 @@
 import type { Field } from '../../../kube/field';
 import { containersOf } from '../../../kube/podSpecs';
 import type { Fix } from '../../rule';
-import { isGiven, type Checker } from '../checker';
+import type { Checker } from '../checker';
 import { remove, setTo } from '../fixes';
+import { isGiven } from '../presence';
 
 const HOST_NAMESPACES = { hostNetwork: 'network', hostPID: 'process IDs', hostIPC: 'IPC objects' };
 

@@ -1,9 +1,10 @@
 import { atMostBytes, dnsLabel, dnsSubdomain, driverName, must, mustNot } from '../../../kube/names';
 import { quantityOf } from '../../../kube/quantity';
 import { checkClaimSpec } from '../volumeClaims';
-import { isGiven, textOr, type Check, type TypeChecks } from '../checker';
+import type { Check, TypeChecks } from '../checker';
 import { checkTemplateMetadata } from '../metadata';
 import { noParentSteps, pathInside } from '../paths';
+import { isGiven, textOr } from '../presence';
 
 /** Every field of a volume but its name is a source. */
 const checkVolume: Check = (volume, c) => {
