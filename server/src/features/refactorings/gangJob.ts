@@ -1,6 +1,5 @@
-import { WORKLOAD_VERSION } from '../../rules/cluster/switches';
 import { freeName } from '../../rules/migrations/freeName';
-import { metadataBeside } from '../../rules/migrations/gangObjects';
+import { WORKLOAD_VERSION, metadataBeside } from '../../rules/migrations/gangObjects';
 import { Rewrite } from '../../rules/migrations/rewrite';
 import type { Fix } from '../../rules/rule';
 import { SCHEDULING_GROUP } from '../../workspace/references';

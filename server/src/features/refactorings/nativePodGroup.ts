@@ -1,7 +1,7 @@
 import type { Field } from '../../kube/field';
 import { POD_TYPES, podsOf, type PodSource } from '../../kube/podSpecs';
 import type { KubeObject } from '../../manifest/objects';
-import { WORKLOAD_VERSION } from '../../rules/cluster/switches';
+import { WORKLOAD_VERSION } from '../../rules/migrations/gangObjects';
 import { Rewrite, listedKeys } from '../../rules/migrations/rewrite';
 import type { Fix } from '../../rules/rule';
 import type { Cursor } from '../provider';

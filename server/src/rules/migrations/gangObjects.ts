@@ -1,7 +1,8 @@
 import type { Field } from '../../kube/field';
 import type { Value, ValueMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
-import { WORKLOAD_VERSION } from '../cluster/switches';
+
+export const WORKLOAD_VERSION = 'scheduling.k8s.io/v1alpha2';
 
 /** For a new object that stands beside `neighbour`, in its namespace as written. */
 export function metadataBeside(neighbour: KubeObject, name: string): ValueMap {

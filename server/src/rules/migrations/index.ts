@@ -2,6 +2,7 @@ import type { Rule } from '../rule';
 import { deprecatedApiVersion } from './deprecatedApiVersion';
 import { deviceValueShape } from './deviceValueShape';
 import { devicesWithCounters } from './devicesWithCounters';
+import { laterApiVersion } from './laterApiVersion';
 import { namespaceOptions } from './namespaceOptions';
 import { oldDraShape } from './oldDraShape';
 import { oldShape } from './oldShape';
@@ -16,6 +17,7 @@ import { workloadShape } from './workloadShape';
 /** A mistake inside a field comes before one that covers the field. */
 export const migrationRules: readonly Rule[] = [
   removedApiVersion,
+  laterApiVersion,
   deviceValueShape,
   deprecatedApiVersion,
   oldDraShape,

@@ -1,3 +1,5 @@
+import type { Field } from '../../../kube/field';
+import type { Rewrite } from '../rewrite';
 import type { Convert } from './conversion';
 
 /** From the Workload of 1.35. */
@@ -6,3 +8,21 @@ export const convertOldWorkload: Convert = (rewrite, { root }) => {
     rewrite.rename(policy, 'schedulingPolicy');
   rewrite.rename(root.at('spec', 'podGroups'), 'podGroupTemplates');
 };
+
+/** From the Workload and PodGroup that follow 1.36. */
+export const convertLaterGroup: Convert = (rewrite, { root, kind }) => {
+  const spec = root.get('spec');
+  rewrite.lose('a later release will not serve it');
+  if (spec.has('compositePodGroupTemplates')) rewrite.block('1.36 has no composite groups');
+  for (const group of kind === 'Workload' ? rewrite.maps(spec, 'podGroupTemplates', '*') : [spec])
+    convertLaterFields(rewrite, group);
+  const [from, to] = [spec.get('workloadRef'), spec.at('podGroupTemplateRef', 'workload')];
+  rewrite.needs(from).rename(from.get('templateName'), 'podGroupTemplateName').move(from, to);
+};
+
+function convertLaterFields(rewrite: Rewrite, group: Field): void {
+  for (const mode of rewrite.maps(group, 'disruptionMode'))
+    if (rewrite.select(mode, '*').length > 0) rewrite.set(mode, mode.has('all') ? 'PodGroup' : 'Pod');
+  if (group.has('preemptionPolicy'))
+    rewrite.remove(group.get('preemptionPolicy')).lose('`preemptionPolicy` is dropped');
+}
