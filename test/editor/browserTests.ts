@@ -49,7 +49,6 @@ export const BROWSER_TESTS = {
 
         await open('old.yaml');
         await page.keyboard.press('Control+z');
-        await page.locator('.monaco-dialog-box .monaco-button', { hasText: 'Undo in 2 Files' }).click();
         await page.locator('.squiggly-warning').waitFor();
         assert.equal(await text(), OLD_CLAIM);
         await command('File: Save All');

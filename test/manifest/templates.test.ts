@@ -35,6 +35,11 @@ test.each([
   ['an inline if', pod(`  restartPolicy: {{ if .a }}Never{{ else }}Always{{ end }}\n${CONTAINERS}`)],
   ['envsubst', pod(`  priority: \${PRIORITY}\n  serviceAccountName: $KSA_NAME\n${CONTAINERS}`, '  name: ${NAME:-a}\n')],
   ['a variable in flow style', pod(CONTAINERS, '  {name: ${NAME}}\n')],
+  ['a name for sed', pod(CONTAINERS, '  name: pod-__INDEX__\n')],
+  [
+    'a version chosen by the cluster',
+    '{{- if .Capabilities.APIVersions.Has "policy/v1" }}\napiVersion: policy/v1\n{{- else }}\napiVersion: policy/v1beta1\n{{- end }}\nkind: PodDisruptionBudget\nmetadata:\n  name: a\n',
+  ],
   ['Jinja', pod(`{% if gpu %}\n  priority: {{ priority }}\n{% endif %}\n${CONTAINERS}`)],
   ['ytt', pod('  containers: #@ containers()\n', '  name: #@ data.values.name\n')],
 ])('%s in a template is unknown, not wrong', (_, text) => checkFindings(text, []));

@@ -73,6 +73,19 @@ describe('kustomize', () => {
     checkFindings({ 'web.yaml': base, 'kustomization.yaml': 'resources: [web.yaml]\ncommonLabels: {app: web}\n' }, []);
   });
 
+  test('what a patch or the namespace adds is not missed', () => {
+    const pod =
+      'apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - {name: a, image: a, volumeMounts: [{name: data, mountPath: /data}]}\n';
+    const binding =
+      'apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRoleBinding\nmetadata: {name: a}\nroleRef: {kind: ClusterRole, name: a}\nsubjects: [{kind: ServiceAccount, name: a}]\n';
+    const files = { 'a.yaml': `${pod}---\n${binding}`, 'kustomization.yaml': 'resources: [a.yaml]\n' };
+    expect(findingsOf(files)).toHaveLength(2);
+    checkFindings(
+      { ...files, 'kustomization.yaml': 'resources: [a.yaml]\nnamespace: ml\npatches: [{path: b.yaml}]\n' },
+      [],
+    );
+  });
+
   test('its namespace counts', () => {
     const { service, path } = project({
       'a/map.yaml': map('x', 'old'),

@@ -2,8 +2,8 @@ import type { Span } from './syntax/tree';
 
 /** Go and Jinja actions. An action may hold `}}` inside a string or a comment. */
 const ACTION = /\{\{-?\s*\/\*[^]*?\*\/\s*-?\}\}|\{\{(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`{]|\{(?!\{))*?\}\}|\{%.*?%\}/g;
-/** What envsubst, Flux and kustomize fill in. */
-const VARIABLE = /\$\{[^}\n]*\}|\$[A-Z_][A-Z\d_]+|\$\([A-Z_][A-Z\d_]*\)/g;
+/** What envsubst, Flux, kustomize and sed scripts fill in. */
+const VARIABLE = /\$\{[^}\n]*\}|\$[A-Z_][A-Z\d_]+|\$\([A-Z_][A-Z\d_]*\)|__[A-Z][A-Z\d_]*__/g;
 /** Helm fills in actions anywhere, but these fields hand `$NAME` and `$(NAME)` to the container. */
 const PASSED_ON = new Set(['command', 'args', 'value', 'subPathExpr']);
 
@@ -33,7 +33,7 @@ export interface Hole extends Span {
 const MAX_BRANCHES = 4;
 
 export function mayBeTemplated(text: string): boolean {
-  return /\{[{%]|\$[{(A-Z_]/.test(text);
+  return /\{[{%]|\$[{(A-Z_]|__[A-Z]/.test(text);
 }
 
 export function hasPlaceholder(text: string, key: string | number | undefined): boolean {
@@ -59,7 +59,7 @@ function findActions(source: string): Action[] {
   const spans = [...source.matchAll(new RegExp(`${ACTION.source}|${VARIABLE.source}`, 'g'))].map((match) => ({
     start: match.index,
     end: match.index + match[0].length,
-    role: match[0].startsWith('$') ? 'output' : roleOf(match[0]),
+    role: match[0].startsWith('{') ? roleOf(match[0]) : 'output',
   }));
   const rest = overwrite(source, spans, () => ' ');
   return spans.map((span) => {

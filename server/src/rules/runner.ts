@@ -4,9 +4,9 @@ import type { ManifestDocument } from '../manifest/document';
 import type { KubeObject } from '../manifest/objects';
 import type { Span } from '../manifest/syntax/tree';
 import type { Severity } from '../workspace/config';
-import type { KustomizeRole } from '../workspace/kustomize';
 import type { Scope } from '../workspace/scope';
 import type { Workspace } from '../workspace/workspace';
+import { isFilledInByKustomize } from './kustomized';
 import type { ReportOptions, Rule, WorkspaceContext } from './rule';
 
 /** What a rule reported on a document. It has no range yet: most documents are never asked for one. */
@@ -146,7 +146,7 @@ class Run implements WorkspaceContext {
     if (partial || (object && this.workspace.isPatch(object))) {
       return field.value !== undefined && (options.standsAlone ?? rule.standsAlone) === true;
     }
-    return !isFilledInByKustomize(field, this.workspace.kustomizations.roleOf(this.document.file));
+    return !isFilledInByKustomize(rule.name, field, this.workspace.kustomizations.roleOf(this.document.file));
   }
 
   /** A broken line may have been read as the continuation of the line above it. */
@@ -160,10 +160,4 @@ function explains({ covers = [], replaces = [] }: ReportOptions, path: Path): bo
     covers.some((field) => startsWithPath(path, field.path)) ||
     replaces.some((field) => field.path.length === path.length && startsWithPath(path, field.path))
   );
-}
-
-function isFilledInByKustomize(field: Field, role: KustomizeRole): boolean {
-  if (role.patched && field.value === undefined) return true;
-  const aboutLabels = ['selector', 'matchLabels', 'labels'].includes(String(field.key));
-  return role.labelled === true && aboutLabels;
 }

@@ -3,6 +3,8 @@ import type { Field } from '../../kube/field';
 import { nearest } from '../../kube/nearest';
 import { isMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
+import { removedVersion } from '../migrations/removedVersions';
+import { templateChoosesVersion } from '../migrations/templated';
 import type { Rule, RuleContext } from '../rule';
 
 export const unknownKind: Rule = {
@@ -21,6 +23,7 @@ export const unknownKind: Rule = {
     const { schemas } = context;
     // A kubeconfig is `v1` too, but is no API object and has no metadata.
     if (schemas.info(apiVersion, kind) || !root.has('metadata') || !root.has('apiVersion') || !root.has('kind')) return;
+    if (removedVersion(apiVersion, kind) && templateChoosesVersion(object)) return;
     // The group of a custom resource always has a dot.
     if (schemas.isBuiltInGroup(group) || (!group.includes('.') && versionsOf(kind, context).length > 0))
       explain(object, context);
