@@ -65,7 +65,7 @@ const suite: Suite = {
     return [...(await Promise.all(mutants)), ...(await askAboutSeeds(referee)), ...(await askAboutMetadata(referee))];
   },
 
-  async report(referee, { seed = 136, count = 6000 }) {
+  async report(referee, { seed = 1360, count = 6000 }) {
     const mutants = Array.from({ length: count }, (_, index) => mutant(seed, index));
     const rows = [];
     const notes: string[] = [];

@@ -175,9 +175,13 @@ export class Checker {
   oneOf(field: Field, values: readonly string[]): void {
     const text = writtenText(field);
     if (text === undefined || values.includes(text)) return;
-    const meant = nearest(text, values) ?? (values.length === 1 ? values[0] : undefined);
+    const meant = nearest(text, values);
     const choices = meant && values.length > 6 ? `Did you mean ${code(meant)}?` : `Use ${listed(values)}.`;
-    const fixes = meant ? [setTo(field, meant, 'unsafe')] : [];
+    const fixes = meant
+      ? [setTo(field, meant, 'unsafe')]
+      : values.length > 3
+        ? []
+        : values.map((value) => setTo(field, value));
     this.invalid(field, `${subject(field)} cannot be ${code(text)}. ${choices}`, ...fixes);
   }
 

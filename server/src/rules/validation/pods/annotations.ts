@@ -1,4 +1,4 @@
-import type { Field } from '../../../kube/field';
+import { Field } from '../../../kube/field';
 import { allOf, must, type Syntax } from '../../../kube/names';
 import type { Checker } from '../checker';
 import { remove } from '../fixes';
@@ -41,7 +41,8 @@ export function checkPodAnnotations(pod: Field, c: Checker): void {
       .find((container) => container.get('name').value === name)
       ?.at('securityContext', key);
 
-  for (const [key, annotation] of pod.at('metadata', 'annotations').entries()) {
+  for (const [key, written] of pod.at('metadata', 'annotations').entries()) {
+    const annotation = written.value === null ? new Field('', written.parent, key) : written;
     const container = key.slice(key.indexOf('/') + 1);
     if (key === 'controller.kubernetes.io/pod-deletion-cost' && c.isOn('PodDeletionCost')) {
       c.text(annotation, deletionCost);
@@ -57,7 +58,7 @@ export function checkPodAnnotations(pod: Field, c: Checker): void {
       const profile = profileOf(container, 'appArmorProfile');
       const names = [...namesIn(spec.get('initContainers')), ...namesIn(spec.get('containers'))];
       // A Pod's annotation is copied into the container's empty field; a template's is not.
-      const inherits = profile?.isUnset && c.object.kind !== 'Pod';
+      const inherits = profile?.isUnset && (c.object.kind !== 'Pod' || annotation.value === '');
       if (profile) checkAgrees(annotation, inherits ? spec.at('securityContext', 'appArmorProfile') : profile, c);
       else if (names.length > 0 && names.every((name) => name.string))
         c.add('undeclared-name', annotation, `There is no container named ${code(container)}.`, { on: 'key' });
