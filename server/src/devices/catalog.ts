@@ -16,8 +16,8 @@ function readBundledSchemas(read: ReadBundled): readonly DriverSchema[] {
   return schemas;
 }
 
-function firstOfEachName(schemas: readonly DriverSchema[]): DriverSchema[] {
-  return schemas.filter((schema, i) => schemas.findIndex(({ name }) => name === schema.name) === i);
+function firstOfEachName<T extends { readonly name: string }>(all: readonly T[]): T[] {
+  return all.filter((one, i) => all.findIndex(({ name }) => name === one.name) === i);
 }
 
 /** A driver that lists a shared name need not repeat its type and description. */
@@ -91,10 +91,9 @@ export class DriverCatalog {
   }
 
   /** Those that drivers install. A user's schema hides a bundled class only by naming it. */
-  deviceClasses(): DriverClass[] {
-    const classes = this.declared().flatMap((schema) => schema.deviceClasses);
-    return classes.filter((deviceClass, i) => classes.findIndex(({ name }) => name === deviceClass.name) === i);
-  }
+  readonly deviceClasses = once((): readonly DriverClass[] =>
+    firstOfEachName(this.declared().flatMap((schema) => schema.deviceClasses)),
+  );
 
   deviceClass(name: string): DriverClass | undefined {
     return this.deviceClasses().find((deviceClass) => deviceClass.name === name);

@@ -21,7 +21,9 @@ export class Field {
   }
 
   at(...path: Path): Field {
-    return path.reduce<Field>((field, key) => field.get(key), this);
+    let field: Field | undefined;
+    for (let i = 0; i < path.length; i++) field = (field ?? this).get(path[i] ?? '');
+    return field ?? this;
   }
 
   /** Every written field that `pattern` leads to, where `*` stands for each item or entry. */

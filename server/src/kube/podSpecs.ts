@@ -135,8 +135,20 @@ export const POD_TYPES: readonly { readonly group: string; readonly kind: string
 /** For `Rule.kinds`. Other groups use some of these names too; `podsOf` finds nothing there. */
 export const POD_KINDS: readonly string[] = [...new Set(POD_TYPES.map(({ kind }) => kind))];
 
+/** Many rules ask about one object before the next, so one remembered answer spares nearly all the work. */
+let latest: { root: Field; pods: readonly PodSource[] } | undefined;
+
 /** The pods that an object describes, leaving out templates that are not written. */
-export function podsOf(object: { readonly group: string; readonly kind: string; readonly root: Field }): PodSource[] {
+export function podsOf(object: {
+  readonly group: string;
+  readonly kind: string;
+  readonly root: Field;
+}): readonly PodSource[] {
+  if (latest?.root !== object.root) latest = { root: object.root, pods: findPods(object) };
+  return latest.pods;
+}
+
+function findPods(object: Parameters<typeof podsOf>[0]): PodSource[] {
   const entry = POD_BEARING.get(`${object.group}/${object.kind}`);
   if (!entry) return [];
   return entry
@@ -150,9 +162,10 @@ export function podsOf(object: { readonly group: string; readonly kind: string; 
     }));
 }
 
-const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContainers'] as const;
-
 /** A pod spec's init, regular and ephemeral containers, in that order. `parent.key` tells which one is. */
 export function containersOf(spec: Field): Field[] {
-  return CONTAINER_LISTS.flatMap((list) => spec.get(list).items());
+  return spec
+    .get('initContainers')
+    .items()
+    .concat(spec.get('containers').items(), spec.get('ephemeralContainers').items());
 }

@@ -22,9 +22,9 @@ export function setEntry(map: ValueMap, key: string, value: Value): void {
 }
 
 export function childOf(value: Value | undefined, key: string | number): Value | undefined {
-  if (value === UNKNOWN) return UNKNOWN;
-  if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
-  return isMap(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  if (typeof value !== 'object' || value === null) return value === UNKNOWN ? UNKNOWN : undefined;
+  if (Array.isArray(value)) return typeof key === 'number' ? value[key] : undefined;
+  return typeof key === 'string' && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
 export function valueAt(root: Value | undefined, path: Path): Value | undefined {

@@ -33,10 +33,12 @@ export function spanOfReport({ document, path, options }: Report): Span {
   return span.end > span.start ? span : { start: Math.max(span.end - 1, 0), end: span.end };
 }
 
+type Phase = 'check' | 'checkInWorkspace';
+
 /** Runs rules in their registry's order, and keeps each document's reports for as long as they hold. */
 export class RuleRunner {
   private readonly documentRules: readonly Rule[];
-  private readonly byKind = new Map<string, readonly Rule[]>();
+  private readonly byType = new Map<string, Readonly<Record<Phase, readonly Rule[]>>>();
 
   constructor(
     private readonly rules: readonly Rule[],
@@ -48,12 +50,8 @@ export class RuleRunner {
   local(document: ManifestDocument, scope: Scope): readonly Report[] {
     return this.workspace.memo(document, 'local reports', () => {
       const run = new Run(this.workspace, scope, document, []);
-      for (const rule of this.documentRules) run.call(rule, undefined, () => rule.checkDocument?.(document, run));
-      for (const object of document.objects) {
-        for (const rule of this.rulesFor(object))
-          if (rule.check) run.call(rule, object, () => rule.check?.(object, run));
-      }
-      return run.reports;
+      for (const rule of this.documentRules) run.call(rule, 'checkDocument', undefined);
+      return this.runOnObjects(run, document, 'check');
     });
   }
 
@@ -61,29 +59,33 @@ export class RuleRunner {
   all(document: ManifestDocument, scope: Scope): readonly Report[] {
     return this.workspace.memo(document, 'all reports', () => {
       const run = new Run(this.workspace, scope, document, this.local(document, scope));
-      for (const object of document.objects) {
-        for (const rule of this.rulesFor(object)) {
-          if (rule.checkInWorkspace) run.call(rule, object, () => rule.checkInWorkspace?.(object, run));
-        }
-      }
-      return run.reports;
+      return this.runOnObjects(run, document, 'checkInWorkspace');
     });
   }
 
-  private rulesFor({ apiVersion, group, kind }: KubeObject): readonly Rule[] {
-    const { schemas } = this.workspace;
-    const builtIn = schemas.isBuiltInGroup(group);
-    const served = builtIn && schemas.info(apiVersion, kind) !== undefined;
-    const key = `${kind} ${builtIn} ${served}`;
-    let rules = this.byKind.get(key);
-    if (!rules) {
-      const applies = (rule: Rule): boolean => served || (builtIn ? rule.unserved : rule.foreign) === true;
-      rules = this.rules.filter((rule) => applies(rule) && (rule.kinds?.includes(kind) ?? true));
+  private runOnObjects(run: Run, { objects }: ManifestDocument, phase: Phase): readonly Report[] {
+    for (const object of objects) for (const rule of this.rulesFor(object)[phase]) run.call(rule, phase, object);
+    return run.reports;
+  }
+
+  private rulesFor({ apiVersion, group, kind }: KubeObject): Readonly<Record<Phase, readonly Rule[]>> {
+    const key = `${apiVersion} ${kind}`;
+    let found = this.byType.get(key);
+    if (!found) {
+      const { schemas } = this.workspace;
+      const served = schemas.info(apiVersion, kind) !== undefined;
+      const applies = (rule: Rule): boolean =>
+        served || (schemas.isBuiltInGroup(group) ? rule.unserved : rule.foreign) === true;
+      const rules = this.rules.filter((rule) => applies(rule) && (rule.kinds?.includes(kind) ?? true));
+      found = {
+        check: rules.filter((rule) => rule.check),
+        checkInWorkspace: rules.filter((rule) => rule.checkInWorkspace),
+      };
       // Half-typed kinds would pile up.
-      if (this.byKind.size > 500) this.byKind.clear();
-      this.byKind.set(key, rules);
+      if (this.byType.size > 500) this.byType.clear();
+      this.byType.set(key, found);
     }
-    return rules;
+    return found;
   }
 }
 
@@ -92,7 +94,8 @@ class Run implements WorkspaceContext {
   readonly reports: Report[];
   readonly profile;
   readonly schemas;
-  private current?: { rule: Rule; object: KubeObject | undefined };
+  private rule: Rule | undefined;
+  private object: KubeObject | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -105,11 +108,13 @@ class Run implements WorkspaceContext {
     this.schemas = workspace.schemas;
   }
 
-  call(rule: Rule, object: KubeObject | undefined, check: () => void): void {
-    if (this.scope.config.rules[rule.name] === 'off') return;
-    this.current = { rule, object };
+  call(rule: Rule, phase: Phase | 'checkDocument', object: KubeObject | undefined): void {
+    if (this.scope.config.rulesOff.has(rule.name)) return;
+    this.rule = rule;
+    this.object = object;
     try {
-      check();
+      if (phase === 'checkDocument') rule.checkDocument?.(this.document, this);
+      else if (object) rule[phase]?.(object, this);
     } catch (error) {
       const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
       this.workspace.host.warn(
@@ -125,8 +130,8 @@ class Run implements WorkspaceContext {
     this.reports.some(({ rule, path }) => ruleNames.includes(rule.name) && startsWithPath(path, field.path));
 
   readonly report = (field: Field, message: string, options: ReportOptions = {}): void => {
-    if (!this.current) return;
-    const { rule, object } = this.current;
+    const { rule, object } = this;
+    if (!rule) return;
     const severity = options.severity ?? rule.severity;
     const report: Report = { rule, document: this.document, path: field.path, message, severity, options };
     if (!this.isCertain(report, field, object)) return;

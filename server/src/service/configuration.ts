@@ -97,6 +97,7 @@ export class Configuration {
       const { settings, base = '/' } = sources.find((source) => source.settings[key]) ?? {};
       return (settings?.[key] ?? []).map((entry) => (entry.startsWith('sample:') ? entry : resolvePath(base, entry)));
     };
+    const rules = merged('rules');
     const excluding = sources.find(({ settings }) => settings.exclude);
     // A file named by a flag may lie anywhere, so its folder says nothing about where the manifests are.
     const ownsFolder = folder !== undefined && file !== this.environment.configFile;
@@ -110,7 +111,8 @@ export class Configuration {
       },
       inventory: paths('inventory'),
       drivers: paths('drivers'),
-      rules: merged('rules'),
+      rules,
+      rulesOff: new Set(Object.keys(rules).filter((name) => rules[name] === 'off')),
       isExcluded: exclusion(excluding?.base ?? '/', excluding?.settings.exclude ?? []),
     };
   }

@@ -14,5 +14,6 @@ export interface Config {
   /** Absolute paths or globs. */
   readonly drivers: readonly string[];
   readonly rules: Readonly<Record<string, Severity | 'off'>>;
+  readonly rulesOff: ReadonlySet<string>;
   isExcluded(path: string): boolean;
 }

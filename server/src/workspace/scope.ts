@@ -14,12 +14,15 @@ import type { Workspace } from './workspace';
  */
 export class Scope {
   readonly config: Config;
+  /** A file outside the roots sees itself, which no other file does. */
+  private readonly standsApart: boolean;
 
   constructor(
     private readonly workspace: Workspace,
     readonly file: string,
   ) {
     this.config = workspace.judgements.configFor(file);
+    this.standsApart = !this.isInside(file);
   }
 
   get schemas(): ApiSchemas {
@@ -37,7 +40,9 @@ export class Scope {
 
   /** The visible objects of this name in any namespace, nearest first. */
   named(group: string, kind: string, name: string): KubeObject[] {
-    return this.visible(group, kind, name)
+    const objects = this.visible(group, kind, name);
+    if (objects.length < 2) return objects;
+    return objects
       .map((object) => ({ object, away: distance(this.file, object.document.file) }))
       .sort((a, b) => a.away - b.away || this.inOrder(a.object, b.object))
       .map(({ object }) => object);
@@ -48,6 +53,7 @@ export class Scope {
     const candidates = this.named(group, kind, name).filter(
       (object) => namespace === undefined || (this.namespaceOf(object) ?? namespace) === namespace,
     );
+    if (candidates.length < 2) return candidates[0];
     const inNearestFile = candidates.filter((object) => object.document.file === candidates[0]?.document.file);
     return inNearestFile.find((object) => this.namespaceOf(object) === namespace) ?? candidates[0];
   }
@@ -106,7 +112,7 @@ export class Scope {
    * changes. So `key` must name all else that it depends on, `this.file` included if nearness plays a part.
    */
   memo<T>(key: string, compute: () => T): T {
-    return this.workspace.memo(this.config, this.isInside(this.file) ? key : `${key} from ${this.file}`, compute);
+    return this.workspace.memo(this.config, this.standsApart ? `${key} from ${this.file}` : key, compute);
   }
 
   /** The same for a result about one object, dropped when that object's text changes. */

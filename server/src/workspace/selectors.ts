@@ -1,7 +1,7 @@
 import type { Problem } from '../cel/problem';
 import { compileSelector, type Selector } from '../cel/selector';
 import type { SelectorSetting } from '../devices/selector/analysis';
-import { SelectorReads } from '../devices/selector/reads';
+import { perSelector, readsOf } from '../devices/selector/reads';
 import type { ApiSchemas } from '../kube/apiSchemas';
 import type { Field } from '../kube/field';
 import { gateState, type ClusterProfile } from '../kube/profile';
@@ -82,10 +82,14 @@ export function settingOf(scope: Scope, object: KubeObject, holder: Field, index
   };
 }
 
+const namedIn = perSelector((selector) => ({
+  driver: readsOf(selector).driverLiterals()[0]?.driver,
+  domain: readsOf(selector).domains.find(({ domain }) => domain !== 'resource.kubernetes.io')?.domain,
+}));
+
 /** The first driver that the selectors name, or failing that the first domain: it picks the inventory. */
 function driverNamedIn(chain: readonly (Selector | undefined)[]): string[] {
-  const all = chain.flatMap((selector) => (selector ? new SelectorReads(selector) : []));
-  const drivers = all.flatMap((reads) => reads.driverLiterals().map(({ driver }) => driver));
-  const domains = all.flatMap((reads) => reads.domains.map(({ domain }) => domain));
-  return [...drivers, ...domains.filter((domain) => domain !== 'resource.kubernetes.io')].slice(0, 1);
+  const named = chain.filter((selector) => selector !== undefined).map(namedIn);
+  const first = named.find(({ driver }) => driver)?.driver ?? named.find(({ domain }) => domain)?.domain;
+  return first === undefined ? [] : [first];
 }

@@ -51,7 +51,7 @@ export class Workspace {
   isPatch({ document }: KubeObject): boolean {
     return (
       this.kustomizations.roleOf(document.file).patch ||
-      /^[\s-]*\$(patch|retainKeys|setElementOrder\/\w+):/m.test(document.text)
+      (document.text.includes('$') && /^[ -]*\$(patch|retainKeys|setElementOrder\/\w+):/m.test(document.text))
     );
   }
 }

@@ -26,6 +26,18 @@ export function withParentheses(node: Expr): Span {
   return node.outer ?? node;
 }
 
+/** Manifests repeat their selectors, so a result is kept for as long as the selector stays compiled. */
+export function perSelector<T extends object>(compute: (selector: Selector) => T): (selector: Selector) => T {
+  const results = new WeakMap<Selector, T>();
+  return (selector) => {
+    let result = results.get(selector);
+    if (!result) results.set(selector, (result = compute(selector)));
+    return result;
+  };
+}
+
+export const readsOf = perSelector((selector) => new SelectorReads(selector));
+
 /** Where a selector looks into the device, and how its nodes hang together. */
 export class SelectorReads {
   /** In the order in which they are written, as are `domains` and `nodes`. */

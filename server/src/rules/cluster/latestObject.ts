@@ -2,10 +2,10 @@ import type { KubeObject } from '../../manifest/objects';
 import type { RuleContext } from '../rule';
 
 /** Lets rules share work. They all see one object before the next, so one remembered result is enough. */
-export function forLatestObject<Result>(
-  compute: (object: KubeObject, context: RuleContext) => Result,
-): (object: KubeObject, context: RuleContext) => Result {
-  let latest: { object: KubeObject; context: RuleContext; result: Result } | undefined;
+export function forLatestObject<Result, Context extends RuleContext = RuleContext>(
+  compute: (object: KubeObject, context: Context) => Result,
+): (object: KubeObject, context: Context) => Result {
+  let latest: { object: KubeObject; context: Context; result: Result } | undefined;
   return (object, context) => {
     if (latest?.object !== object || latest.context !== context)
       latest = { object, context, result: compute(object, context) };

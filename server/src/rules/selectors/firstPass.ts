@@ -2,7 +2,6 @@ import type { Problem } from '../../cel/problem';
 import { SelectorReads } from '../../devices/selector/reads';
 import { diagnose } from '../../devices/selector/repairs';
 import type { Field } from '../../kube/field';
-import type { KubeObject } from '../../manifest/objects';
 import {
   LIST_GATE,
   SELECTOR_KINDS,
@@ -11,7 +10,8 @@ import {
   selectorHoldersOf,
   type JudgedSelector,
 } from '../../workspace/selectors';
-import type { Rule, RuleContext } from '../rule';
+import { forLatestObject } from '../cluster/latestObject';
+import type { Rule } from '../rule';
 import { selectorExample } from './examples';
 import { fixesFor } from './fixes';
 
@@ -21,13 +21,13 @@ export const ON_SELECTORS = { kinds: SELECTOR_KINDS, unserved: true, standsAlone
 /** Later problems in one expression are mostly echoes of the first. */
 const MOST_PROBLEMS = 10;
 
-export function selectorsOf(object: KubeObject, { profile, schemas }: RuleContext): [Field, JudgedSelector][] {
-  return selectorHoldersOf(object)
+export const selectorsOf = forLatestObject((object, { profile, schemas }): [Field, JudgedSelector][] =>
+  selectorHoldersOf(object)
     .flatMap(expressionsOf)
     .flatMap((field): [Field, JudgedSelector][] =>
       field.string ? [[field, judgeSelector(field.string, profile, schemas)]] : [],
-    );
-}
+    ),
+);
 
 function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['check']> {
   return (object, context) => {

@@ -2,12 +2,11 @@ import type { Selector } from '../../cel/selector';
 import { checkSelector } from '../../devices/selector/check';
 import { checkLiterals } from '../../devices/selector/checkValues';
 import type { SelectorFinding } from '../../devices/selector/finding';
-import { SelectorReads } from '../../devices/selector/reads';
+import { perSelector, readsOf } from '../../devices/selector/reads';
 import type { Field } from '../../kube/field';
-import type { KubeObject } from '../../manifest/objects';
-import type { Scope } from '../../workspace/scope';
 import { expressionsOf, selectorHoldersOf, selectorIn, settingOf } from '../../workspace/selectors';
-import type { Rule, RuleContext } from '../rule';
+import { forLatestObject } from '../cluster/latestObject';
+import type { Rule, RuleContext, WorkspaceContext } from '../rule';
 import { selectorExample } from './examples';
 import { ON_SELECTORS, selectorsOf } from './firstPass';
 import { fixesFor } from './fixes';
@@ -15,18 +14,18 @@ import { fixesFor } from './fixes';
 type Located = readonly [field: Field, selector: Selector, finding: SelectorFinding];
 
 /** The rules below share one pass over each selector. */
-function findingsIn(object: KubeObject, scope: Scope): Located[] {
-  return scope.memoFor(object, 'selector findings', () =>
-    selectorHoldersOf(object).flatMap((holder) =>
-      expressionsOf(holder).flatMap((field, index) => {
-        if (!field.string) return [];
-        const selector = selectorIn(scope, field.string);
-        const findings = checkSelector(selector, settingOf(scope, object, holder, index));
-        return findings.map((finding): Located => [field, selector, finding]);
-      }),
-    ),
-  );
-}
+const findingsIn = forLatestObject((object, { scope }: WorkspaceContext): Located[] =>
+  selectorHoldersOf(object).flatMap((holder) =>
+    expressionsOf(holder).flatMap((field, index) => {
+      if (!field.string) return [];
+      const selector = selectorIn(scope, field.string);
+      const findings = checkSelector(selector, settingOf(scope, object, holder, index));
+      return findings.map((finding): Located => [field, selector, finding]);
+    }),
+  ),
+);
+
+const badLiterals = perSelector((selector) => checkLiterals(readsOf(selector)));
 
 function report(context: RuleContext, [field, selector, { kind, span, message, rewrites }]: Located): void {
   const deprecated = kind === 'deprecated' || kind === 'removed';
@@ -35,7 +34,7 @@ function report(context: RuleContext, [field, selector, { kind, span, message, r
 
 function reportFindings(kind: SelectorFinding['kind']): NonNullable<Rule['checkInWorkspace']> {
   return (object, context) => {
-    for (const located of findingsIn(object, context.scope)) if (located[2].kind === kind) report(context, located);
+    for (const located of findingsIn(object, context)) if (located[2].kind === kind) report(context, located);
   };
 }
 
@@ -51,7 +50,7 @@ export const selectorLiteral: Rule = {
   check(object, context) {
     for (const [field, { selector }] of selectorsOf(object, context)) {
       if (selector.problems.length > 0) continue;
-      for (const finding of checkLiterals(new SelectorReads(selector))) report(context, [field, selector, finding]);
+      for (const finding of badLiterals(selector)) report(context, [field, selector, finding]);
     }
   },
 };

@@ -163,6 +163,17 @@ export function fixedInventory(scope: Scope): InventoryInUse | undefined {
   return scope.config.inventory.length > 0 ? configuredInventory(scope) : inSameFile(scope);
 }
 
+/** False if no inventory can be near enough for a warning, whatever drivers are needed. It is quick to tell. */
+export function mayHaveBindingInventory(scope: Scope): boolean {
+  const { inventory } = scope.config;
+  if (inventory.length > 0) return inventory.some((entry) => !entry.startsWith(SAMPLE_PREFIX));
+  const folders = scope.memo(
+    'folders with slices',
+    () => new Set(slicePlaces(scope).map(({ paths }) => folderOf(paths[0] ?? ''))),
+  );
+  return folders.has(folderOf(scope.file));
+}
+
 /** The user's own inventory for something that needs `drivers`. Never a sample. */
 export function ownInventory(scope: Scope, drivers: readonly string[]): InventoryInUse | undefined {
   return fixedInventory(scope) ?? (scope.config.inventory.length > 0 ? undefined : inNearestFolder(scope, drivers));

@@ -5,7 +5,7 @@ import type { ManifestFile } from '../../manifest/file';
 import type { KubeObject } from '../../manifest/objects';
 import { importHeaderOf } from '../devices/importFormat';
 import { ownInventoryFor, sampleNamesFor, type Needs } from '../devices/inventories';
-import { ownInventory, type InventoryInUse } from '../devices/ownInventory';
+import { mayHaveBindingInventory, ownInventory, type InventoryInUse } from '../devices/ownInventory';
 import type { Scope } from '../scope';
 import { describe } from './claims';
 import { needsOf } from './needs';
@@ -128,7 +128,7 @@ export function judge(object: KubeObject, scope: Scope): Judgement | undefined {
 
 /** The judgement, if it is a warning. No sample is loaded for this. */
 export function failureOf(object: KubeObject, scope: Scope): Judgement | undefined {
-  const first = firstPass(object, scope);
+  const first = mayHaveBindingInventory(scope) ? firstPass(object, scope) : undefined;
   return typeof first === 'object' && isFailure(first) ? first : undefined;
 }
 
