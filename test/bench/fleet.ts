@@ -3,7 +3,7 @@ import { Random } from '../conformance/random';
 
 const V1 = 'resource.k8s.io/v1';
 const DRIVER = 'gpu.nvidia.com';
-export const GPUS_PER_NODE = 8;
+const GPUS_PER_NODE = 8;
 
 const MODELS = [
   { productName: 'NVIDIA H100 80GB HBM3', architecture: 'Hopper', capability: '9.0.0', memory: '81559Mi' },

@@ -45,6 +45,11 @@ describe('a misfit', () => {
     );
   });
 
+  test('quotes a clause without its domain, however the name is written', () => {
+    const { summary } = tryClaim(twoNodes, request('gpu', 1, `${A}['model'] == "L4"`)).explain();
+    expect(summary).toContain('passes model == "L4". Their model is H100.');
+  });
+
   test('counts devices that are tainted or allocated, and those of several nodes once', () => {
     const local = slice('a', [...gpus(2), c.device('hot', {}, { taints })]);
     const fabric = slice('fabric', [c.device('far')], { nodeName: null, allNodes: true });

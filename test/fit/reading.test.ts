@@ -6,7 +6,7 @@ import { readClaim } from '../../server/src/fit/claim';
 import { prepareInventory } from '../../server/src/fit/prepare';
 import { applyEdits } from '../../server/src/fit/suggest/edits';
 import { UNKNOWN, isMap } from '../../server/src/kube/value';
-import { answerOf, fitOf } from '../conformance/fit/answers';
+import { answerOf } from '../conformance/fit/answers';
 import { scenarioFor } from '../conformance/fit/scenario';
 import * as c from './cases';
 import { V1, device, gpus, request, slice } from './cases';
@@ -98,7 +98,7 @@ test('v1beta1 gives the answers of v1', () => {
   for (let index = 0; index < 60; index++) {
     const scenario = scenarioFor(7, index);
     const old = { ...scenario, slices: scenario.slices.map(oldSlice), claims: scenario.claims.map(oldClaim) };
-    expect(answerOf(fitOf(old))).toEqual(answerOf(fitOf(scenario)));
+    expect(answerOf(old)).toEqual(answerOf(scenario));
   }
 });
 

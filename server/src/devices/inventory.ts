@@ -39,7 +39,7 @@ export const INVENTORY_KINDS: ReadonlyMap<string, readonly string[]> = new Map([
   ['Node', ['v1']],
 ]);
 
-export function requireVersion(object: Field, served: readonly string[]): void {
+function requireVersion(object: Field, served: readonly string[]): void {
   const apiVersion = object.get('apiVersion');
   if (!served.includes(text(apiVersion))) throw new Unreadable(apiVersion, 'is not served by Kubernetes 1.36');
 }

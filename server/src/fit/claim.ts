@@ -55,7 +55,7 @@ export interface Constraint {
   readonly requests: readonly string[];
 }
 
-export interface ClaimIdentity {
+interface ClaimIdentity {
   readonly name: string;
   readonly origin?: Origin;
   /** For a ResourceClaim that holds its devices already. It then needs none, but ties its pods to their nodes. */

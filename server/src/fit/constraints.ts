@@ -4,7 +4,7 @@ import { cached } from './collections';
 import type { Unit } from './stock';
 
 /** An attribute's values, each with its type: constraints compare both, and versions as text. */
-export type Tokens = readonly string[];
+type Tokens = readonly string[];
 
 const tokens = new WeakMap<Attribute, Tokens>();
 

@@ -1,7 +1,7 @@
 import type { Budget } from './budget';
 
 /** Someone who needs `count` different things out of `accepts`. */
-export interface Suitor<T> {
+interface Suitor<T> {
   readonly count: number;
   readonly accepts: readonly T[];
 }

@@ -20,11 +20,12 @@ export function oneLine(text: string): string {
   return text.trim().replace(/\s*\n\s*/g, ' ');
 }
 
-const DOMAIN_PREFIX = /\bdevice\s*\.(?:attributes|capacity)\s*\[\s*(["'])[^"']*\1\s*\]\s*\.\??/g;
+const DOMAIN_PREFIX =
+  /\bdevice\s*\.(?:attributes|capacity)\s*\[\s*["'][^"']*["']\s*\]\s*(?:\.\??|\[\??\s*["'](\w+)["']\s*\])/g;
 
 /** A clause for a sentence or a table: `memory.isLessThan(…)` without the `device.capacity["domain"].` before it. */
 export function shortClause(clause: string, limit = 60): string {
-  const text = [...oneLine(clause).replace(DOMAIN_PREFIX, '')];
+  const text = [...oneLine(clause).replace(DOMAIN_PREFIX, '$1')];
   return text.length > limit
     ? `${text
         .slice(0, limit - 1)

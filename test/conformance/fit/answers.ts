@@ -9,9 +9,6 @@ import type { ValueMap } from '../../../server/src/kube/value';
 import type { Referee } from '../../referee/client';
 import type { Scenario } from './scenario';
 
-/** The referee stops counting here. */
-const MAX_COPIES = 60;
-
 /** What Kubefit and the referee must agree on. */
 export interface Answer {
   verdict: string;
@@ -36,7 +33,7 @@ export async function refereeAnswer(referee: Referee, scenario: Scenario): Promi
     ...{ slices, classes, taintRules, allocated, claims },
     nodes: objects.length > 0 ? objects : nodeNames,
     features: { listTypeAttributes: hasLists },
-    maxCopies: MAX_COPIES,
+    maxCopies: scenario.maxCopies,
     timeoutMs: 60_000,
   });
   const verdicts = [...nodes.map(({ verdict }) => verdict)];
@@ -60,7 +57,7 @@ export async function refereeAnswer(referee: Referee, scenario: Scenario): Promi
   };
 }
 
-export function fitOf(
+function fitOf(
   { slices, classes, taintRules, allocated, nodes, claims, hasLists }: Scenario,
   options: FitOptions = {},
 ): Fit {
@@ -84,7 +81,8 @@ function indexOf(claim: Claim): number {
   return claim.origin as number;
 }
 
-export function answerOf(result: Fit): Answer {
+export function answerOf(scenario: Scenario, options: FitOptions = {}): Answer {
+  const result = fitOf(scenario, options);
   const { verdict, nodes, allocation } = result;
   if (verdict !== 'fits') return { verdict };
   const { count } = result.copies();
@@ -99,30 +97,30 @@ export function answerOf(result: Fit): Answer {
         one.shares.map(({ key, taken }) => [key, taken.nanos]),
       ),
     ),
-    copies: count === null || count >= MAX_COPIES ? 'many' : result.picture().map(({ copies }) => copies ?? Infinity),
+    copies:
+      count === null || count >= scenario.maxCopies ? 'many' : result.picture().map(({ copies }) => copies ?? Infinity),
   };
 }
 
 /** The scenario after each suggested change, with the copies promised for it. */
-export function suggested(
-  scenario: Scenario,
-  result: Fit,
-): { scenario: Scenario; title: string; copies: number | null }[] {
-  return result.suggest().map(({ title, edits, copies }) => {
-    const edited = (claim: ValueMap, i: number): ValueMap => ({
-      ...claim,
-      spec: applyEdits(
-        claim.spec ?? null,
-        edits.filter((edit) => indexOf(edit.claim) === i),
-      ),
+export function suggested(scenario: Scenario): { scenario: Scenario; title: string; copies: number | null }[] {
+  return fitOf(scenario)
+    .suggest()
+    .map(({ title, edits, copies }) => {
+      const edited = (claim: ValueMap, i: number): ValueMap => ({
+        ...claim,
+        spec: applyEdits(
+          claim.spec ?? null,
+          edits.filter((edit) => indexOf(edit.claim) === i),
+        ),
+      });
+      return { scenario: { ...scenario, claims: scenario.claims.map(edited) }, title, copies };
     });
-    return { scenario: { ...scenario, claims: scenario.claims.map(edited) }, title, copies };
-  });
 }
 
-export function keepsPromise({ verdict, copies }: Answer, promised: number | null): boolean {
+export function keepsPromise({ verdict, copies }: Answer, promised: number | null, { maxCopies }: Scenario): boolean {
   if (verdict !== 'fits' || !copies) return false;
   return copies === 'many'
-    ? promised === null || promised >= MAX_COPIES
+    ? promised === null || promised >= maxCopies
     : copies.reduce((a, b) => a + b, 0) === promised;
 }

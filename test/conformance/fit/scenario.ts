@@ -25,10 +25,20 @@ export interface Scenario {
   claims: ValueMap[];
   hasLists: boolean;
   hasDamagedPool: boolean;
+  /** The referee stops counting copies here. */
+  maxCopies: number;
 }
 
 const NAMES = ['node-a', 'node-b', 'node-c', 'node-d'];
-const PLAIN = { nodes: [], classes: CLASSES, taintRules: [], hasLists: false, hasDamagedPool: false };
+const MAX_COPIES = 60;
+const PLAIN = {
+  maxCopies: MAX_COPIES,
+  nodes: [],
+  classes: CLASSES,
+  taintRules: [],
+  hasLists: false,
+  hasDamagedPool: false,
+};
 
 /** A few nodes with a few devices each, and every feature at once. */
 function mixed(random: Random): Scenario {
@@ -60,6 +70,7 @@ function mixed(random: Random): Scenario {
     claims: claimsFor(random, mix),
     hasLists: mix.lists,
     hasDamagedPool: damaged !== undefined,
+    maxCopies: MAX_COPIES,
   };
 }
 
@@ -133,7 +144,8 @@ function large(random: Random): Scenario {
   const requests = times(count, (i) =>
     requestOf(random, i, () => ({ deviceClassName: 'gpu', ...option(i === count - 1, i === 0) })),
   );
-  return onOneNode([{ devices }], [claimOf(0, requests, [])]);
+  // A later copy can fall a few devices short, which the referee cannot find out in a minute.
+  return { ...onOneNode([{ devices }], [claimOf(0, requests, [])]), maxCopies: 2 };
 }
 
 export function scenarioFor(seed: number, index: number): Scenario {

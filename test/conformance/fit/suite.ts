@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Referee } from '../../referee/client';
 import { percent, type Report, type Suite } from '../suite';
-import { answerOf, fitOf, keepsPromise, refereeAnswer, suggested, type Answer } from './answers';
+import { answerOf, keepsPromise, refereeAnswer, suggested, type Answer } from './answers';
 import { CORNERS } from './corners';
 import { times } from './devices';
 import { scenarioFor, type Scenario } from './scenario';
@@ -55,16 +55,15 @@ async function refusedAmong(referee: Referee, objects: readonly object[]): Promi
 }
 
 async function trial(referee: Referee, scenario: Scenario, index: number): Promise<Trial> {
-  const result = fitOf(scenario);
-  const changes = suggested(scenario, result);
+  const changes = suggested(scenario);
   const { slices, taintRules, claims } = scenario;
   const text = JSON.stringify(scenario);
   return {
     index,
     features: Object.keys(FEATURES).filter((feature) => FEATURES[feature]?.test(text)),
     theirs: await refereeAnswer(referee, scenario),
-    ours: answerOf(result),
-    pruned: answerOf(fitOf(scenario, { plainSteps: 0 })),
+    ours: answerOf(scenario),
+    pruned: answerOf(scenario, { plainSteps: 0 }),
     refused: await refusedAmong(referee, [
       ...slices,
       ...taintRules,
@@ -74,7 +73,7 @@ async function trial(referee: Referee, scenario: Scenario, index: number): Promi
     suggestions: await Promise.all(
       changes.map(async ({ scenario: changed, title, copies }) => ({
         title,
-        holds: keepsPromise(await refereeAnswer(referee, changed), copies),
+        holds: keepsPromise(await refereeAnswer(referee, changed), copies, changed),
       })),
     ),
   };
