@@ -23,8 +23,9 @@ export function printDocuments(values, style) {
   const chance = (odds) => (state = (Math.imul(state, 1103515245) + 12345) >>> 0) / 2 ** 32 < odds;
   const pad = (columns) => ' '.repeat(columns);
   const after = () => (style.comments && chance(0.5) ? ` # note ${++count}` : '');
-  const above = (column) =>
-    style.comments && chance(0.3) ? `${pad(chance(0.2) ? 0 : column)}# note ${++count}\n` : '';
+  // The `yaml` library, which checks the results, misreads a comment in the first column of flow style.
+  const above = (column, mayStray = true) =>
+    style.comments && chance(0.3) ? `${pad(mayStray && chance(0.2) ? 0 : column)}# note ${++count}\n` : '';
   const anchor = () => (style.anchors && chance(0.2) ? `&a${++count} ` : '');
 
   function scalar(value, quote = style.quote) {
@@ -43,7 +44,9 @@ export function printDocuments(values, style) {
     const write = ([key, item]) => head(key) + anchor() + flow(item, inner, spread && chance(0.7));
     if (!spread || members.length === 0) return open + members.map(write).join(', ') + close;
     const comma = (i) => (i < members.length - 1 || chance(0.3) ? ',' : '');
-    const lines = members.map((member, i) => `${above(inner)}${pad(inner)}${write(member)}${comma(i)}${after()}\n`);
+    const lines = members.map(
+      (member, i) => `${above(inner, false)}${pad(inner)}${write(member)}${comma(i)}${after()}\n`,
+    );
     return `${open}${after()}\n${lines.join('')}${pad(column)}${close}`;
   }
 

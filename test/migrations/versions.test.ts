@@ -165,6 +165,14 @@ describe('counters beside devices', () => {
     ]);
   });
 
+  test('are no error where the server drops them', () => {
+    const findings = findingsOf({
+      'one.yaml': mixed,
+      '.kubefit.yaml': 'featureGates: {DRAPartitionableDevices: false}',
+    });
+    expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  });
+
   test('are not split with part of the pool out of view', () => {
     checkFindings(mixed, [
       ['incomplete-pool', '2'],

@@ -63,11 +63,7 @@ export async function ask(referee, { before, after }) {
   for (const { value } of changed) {
     const answer = await referee.create(value, { profile: profileFor(value) });
     const i = olds.findIndex((old) => isSame(old, value));
-    const converts =
-      answer.accepted &&
-      answers[i]?.accepted &&
-      olds[i].apiVersion !== value.apiVersion &&
-      !value.kind.endsWith('Rule');
+    const converts = answer.accepted && answers[i]?.accepted && olds[i].apiVersion !== value.apiVersion;
     const equal = converts ? await equalsConversion(referee, olds[i], value) : undefined;
     fixed.push({
       digest: digest(value),

@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../samples/suite';
 import type { Suite } from '../suite';
 import { CASES, textOf } from './cases';
@@ -21,6 +22,12 @@ async function acceptsAll(referee, objects) {
   const asked = objects.filter(({ builtIn, templated }) => builtIn && !templated);
   const answers = await Promise.all(asked.map(({ value }) => referee.create(value, { profile: profileFor(value) })));
   return answers.every(({ accepted }) => accepted);
+}
+
+/** An abridged example, say: an object that no fix changed is itself in error. */
+function hasOtherErrors({ before, after }) {
+  const untouched = after.filter(({ value }) => before.some((old) => isDeepStrictEqual(old.value, value)));
+  return untouched.some(({ findings }) => findings.some(({ severity }) => severity === 'error'));
 }
 
 async function compare(referee, source, files) {
@@ -58,6 +65,7 @@ async function compare(referee, source, files) {
     } else if (ownFindings(migration.before).length > 0 && answers.fixed.length > 0) {
       row.fixed++;
       if (await acceptsAll(referee, migration.after)) row.accepted++;
+      else if (hasOtherErrors(migration)) leftOver.push(`${name} is refused, and has errors that no fix touched`);
       else faults.push(`${name}: the fixed file is refused`);
     }
   }

@@ -16,6 +16,8 @@ const OLD_METRICS = `metrics: [{type: Resource, resource: {name: cpu, targetAver
   {type: Pods, pods: {metricName: queue, selector: {matchLabels: {kind: fast}}, targetAverageValue: 10}},
   {type: Object, object: {target: {apiVersion: v1, kind: Service, name: web}, metricName: hits, targetValue: 2k}},
   {type: External, external: {metricName: lag, metricSelector: {matchLabels: {topic: a}}, targetAverageValue: 30}}]`;
+const REQUEST =
+  'LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlHT01FSUNBUUF3RHpFTk1Bc0dBMVVFQXd3RVpHVnRiekFxTUFVR0F5dGxjQU1oQUR2Q1NEcTVYQ2ZpSTZKTAp5cTFYMnFOMWR5NE1sc0VmT2tNRENCK29Oa1ZCb0FBd0JRWURLMlZ3QTBFQUFwbUtIN2lTWTlaUGVibUN2blRjCkVmWkhyUGxrY1pnOHhuS0tFZ0F6WEg1UjFtZ0F6d0V3SkFWUzlVOVM2Nm5SemdRVURmUXFBZGRJNlZ5aXJ4L24KQkE9PQotLS0tLUVORCBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K';
 const ASKS = 'resourceAttributes: {verb: get, resource: pods}';
 const FLOW = 'spec: {priorityLevelConfiguration: {name: global-default}}';
 const MATCHES =
@@ -71,7 +73,10 @@ export const VERSION_CASES = [
   ...removed('apiextensions.k8s.io/v1beta1', 'CustomResourceDefinition', `spec: {${NAMES}, scope: Cluster, preserveUnknownFields: false, ${SHARED},
     versions: [{name: v1, served: true, storage: true}, {name: v2, served: true, storage: false}],
     conversion: {strategy: Webhook, webhookClientConfig: {url: "https://convert.example"}}}`, 'unsafe', 'widgets.example.com', ' with two versions'),
-  ...removed('certificates.k8s.io/v1beta1', 'CertificateSigningRequest', 'spec: {request: ""}', 'none'),
+  ...removed('certificates.k8s.io/v1beta1', 'CertificateSigningRequest', `spec: {request: "${REQUEST}"}`, 'none'),
+  ...removed('certificates.k8s.io/v1beta1', 'CertificateSigningRequest', `spec: {request: "${REQUEST}", signerName: example.com/ca}`, 'unsafe', 'demo', ' with a signer'),
+  ...removed('authorization.k8s.io/v1beta1', 'LocalSubjectAccessReview', 'spec: {group: [admins], resourceAttributes: {namespace: default, verb: get}}', 'safe', ''),
+  ...removed('authorization.k8s.io/v1beta1', 'SelfSubjectRulesReview', 'spec: {namespace: default}', 'safe', ''),
   ...removed('authorization.k8s.io/v1beta1', 'SubjectAccessReview', `spec: {group: [admins], ${ASKS}}`, 'safe', ''),
   ...removed('authorization.k8s.io/v1beta1', 'SelfSubjectAccessReview', `spec: {${ASKS}}`, 'safe', ''),
   ...removed('batch/v1beta1 batch/v2alpha1', 'CronJob', `spec: {schedule: "0 6 * * *", ${JOB}}`),

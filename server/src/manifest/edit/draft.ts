@@ -36,6 +36,10 @@ export class Draft {
     return (this.syntax ??= parseQuickly(this.text) ?? this.document.tree);
   }
 
+  get isTemplate(): boolean {
+    return this.original.templated;
+  }
+
   get edits(): TextEdit[] {
     return this.made.filter(({ start, end, text }) => this.original.text.slice(start, end) !== text);
   }

@@ -3,6 +3,7 @@ import { ManifestDocument } from '../document';
 import { Draft } from './draft';
 import type { Edit, TextEdit } from './edit';
 import { readsAs, withValue } from './expected';
+import { itemText, runsOf, type ItemText } from './items';
 import { commentsWithin, isCollection } from './layout';
 import { excerptOf, move, rename } from './move';
 import { put, putFirst } from './put';
@@ -21,7 +22,7 @@ export function planEdits(document: ManifestDocument, edits: readonly Edit[]): P
     const draft = new Draft(document);
     if (inSource.length > 0) draft.apply(...inSource);
     const planner = new Planner(draft);
-    for (const edit of edits) planner.apply(edit);
+    planner.applyAll(edits);
     return { edits: planner.finish() };
   } catch (error) {
     if (error instanceof Refusal) return { refused: error.message };
@@ -46,7 +47,36 @@ class Planner {
     this.comments = commentsOf(draft);
   }
 
-  apply(edit: Edit): void {
+  /** Each step reads the text again, so edits inside a list item are made on that item's text alone. */
+  applyAll(edits: readonly Edit[]): void {
+    const waiting: TextEdit[] = [];
+    let waitingUpTo = -1;
+    const flush = (): void => {
+      if (waiting.length > 0) this.draft.apply(...waiting.splice(0));
+      waitingUpTo = -1;
+    };
+    for (const run of runsOf(edits)) {
+      let item = itemText(this.draft, run);
+      if (waiting.length > 0 && (!item || item.offset < waitingUpTo)) {
+        flush();
+        item = itemText(this.draft, run);
+      }
+      if (item && run.item) {
+        waiting.push(...this.planItem(item, run.item));
+        waitingUpTo = item.offset + item.document.text.length;
+      } else for (const edit of run.edits) this.apply(edit);
+    }
+    flush();
+  }
+
+  private planItem({ document, offset, path, edits }: ItemText, at: Path): TextEdit[] {
+    const planner = new Planner(new Draft(document, this.draft.style));
+    for (const edit of edits) planner.apply(edit);
+    this.expect(at, valueAt(planner.expected, path));
+    return planner.draft.edits.map(({ start, end, text }) => ({ start: offset + start, end: offset + end, text }));
+  }
+
+  private apply(edit: Edit): void {
     const { draft } = this;
     switch (edit.op) {
       case 'set':

@@ -140,9 +140,14 @@ function replaceRoot(draft: Draft, content: Content): void {
     const gap = text === '' || text.endsWith('\n') ? '' : '\n';
     return draft.apply(insertion(text.length, `${gap}${writeBlock(content, style)}\n`));
   }
-  const written = isCollection(tree) && tree.flow ? writeFlow(content, style, true) : writeBlock(content, style);
+  const spread = tree.end > lineEnd(text, tree.start);
+  const written = isCollection(tree) && tree.flow ? writeFlow(content, style, spread) : writeBlock(content, style);
   const comments = commentsWithin(text, tree, tree).map((comment) => `${comment.text}\n`);
-  draft.apply({ start: tree.start, end: tree.end, text: comments.join('') + written });
+  draft.apply({
+    start: tree.start,
+    end: tree.end,
+    text: indented(comments.join('') + written, indentOfLine(text, tree.start)),
+  });
 }
 
 function replaceInFlow({ text, style }: Draft, member: Member, content: Content): TextEdit {
