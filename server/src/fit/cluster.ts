@@ -63,14 +63,14 @@ function markShared(views: ReadonlyMap<PoolView, readonly Host[]>): PoolView[] {
   );
 }
 
-/** Yields after each pool. */
+/** Yields after each allocated claim and each pool. */
 export function* layOut(inventory: Inventory): Generator<void, Cluster> {
   const hosts = hostsOf(inventory);
   const index = new NodeIndex(hosts);
-  const stock = new Stock(inventory);
+  const stock = new Stock(inventory.taintRules);
   const sharedViews = new Set<PoolView>();
   const poolProblems: PoolProblem[] = [];
-  yield;
+  for (const claim of inventory.allocatedClaims) yield stock.enter(claim);
 
   const pools = [...groupBy(inventory.slices, (slice) => `${slice.driver} ${slice.pool}`)];
   for (const [, slices] of pools.sort(([a], [b]) => compare(a, b))) {

@@ -48,3 +48,11 @@ export function itemAt<T>(items: ArrayLike<T>, index: number): T {
   if (item === undefined) throw new RangeError(`No item ${index} among ${items.length}.`);
   return item;
 }
+
+/** Runs work that was written to yield, in one go. */
+export function finish<T>(steps: Generator<void, T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}

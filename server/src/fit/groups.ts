@@ -1,6 +1,6 @@
 import type { Attribute, Capacity } from '../devices/inventoryModel';
 import type { Cluster, Host } from './cluster';
-import { Numbering, cached, cachedUpTo, groupBy, itemAt } from './collections';
+import { Numbering, cached, cachedUpTo, finish, groupBy, itemAt } from './collections';
 import { tokensOf } from './constraints';
 import type { PoolView } from './pools';
 import type { Gauge, Unit } from './stock';
@@ -24,7 +24,9 @@ export interface Grouping {
 
 /** For each host, a number that is the same wherever some aspect of the hosts is. */
 type Column = Int32Array;
+type Digest = Generator<void, Column>;
 
+const HOSTS_PER_STEP = 100;
 const NO_UNITS: ReadonlySet<Unit> = new Set();
 
 /** Sorts nodes into groups. Each attribute is digested once, so a new claim costs a few integers a node. */
@@ -47,8 +49,10 @@ export class Grouper {
   /** Selectors tell apart the values of `read`. Constraints on `compared` see only which devices agree. */
   group(read: readonly string[], compared: readonly string[]): Grouping {
     return cachedUpTo(32, this.groupings, `${read.join()} ${compared.join()}`, () => {
-      const columns = [...read.map((name) => this.valuesOf(name)), ...compared.map((name) => this.patternOf(name))];
-      const numbers = columns.reduce((a, b) => this.combine(a, b), this.shapes());
+      const columns = [...read.map((name) => this.valuesOf(name)), ...compared.map((name) => this.patternOf(name))].map(
+        finish,
+      );
+      const numbers = columns.reduce((a, b) => this.combine(a, b), finish(this.shapes()));
       const { hosts } = this.cluster;
       const members = groupBy(hosts, (host) => itemAt(numbers, host.index));
       const groups = [...members.values()].map((alike) => this.groupFor(alike));
@@ -57,10 +61,9 @@ export class Grouper {
     });
   }
 
-  /** Yields after each digest. */
   *digest(names: Iterable<string>): Generator<void> {
-    yield void this.shapes();
-    for (const name of names) yield void this.valuesOf(name);
+    yield* this.shapes();
+    for (const name of names) yield* this.valuesOf(name);
   }
 
   private sorter(read: readonly string[], compared: readonly string[]): Grouping['sortsOf'] {
@@ -98,11 +101,17 @@ export class Grouper {
     return this.cluster.sharedViews.has(view) || view.listed.length > view.units.length;
   }
 
-  private column(key: string, describe: (host: Host) => string): Column {
-    return cached(this.columns, key, () => {
-      const numbering = new Numbering<string>();
-      return Int32Array.from(this.cluster.hosts, (host) => numbering.of(describe(host)));
-    });
+  private *column(key: string, describe: (host: Host) => string): Digest {
+    const known = this.columns.get(key);
+    if (known) return known;
+    const numbering = new Numbering<string>();
+    const column = new Int32Array(this.cluster.hosts.length);
+    for (const host of this.cluster.hosts) {
+      column[host.index] = numbering.of(describe(host));
+      if (host.index % HOSTS_PER_STEP === 0) yield;
+    }
+    this.columns.set(key, column);
+    return column;
   }
 
   private combine(a: Column, b: Column): Column {
@@ -117,7 +126,7 @@ export class Grouper {
     return text;
   }
 
-  private shapes(): Column {
+  private shapes(): Digest {
     const shapes = new Numbering<string>();
     return this.column('shape', (host) => {
       const gauges = new Numbering<Gauge>();
@@ -142,20 +151,20 @@ export class Grouper {
     return taints.length > 0 ? text + JSON.stringify(taints) : text;
   }
 
-  private valuesOf(name: string): Column {
+  private valuesOf(name: string): Digest {
     return this.column(`=${name}`, (host) =>
       this.describeUnits(host, ({ device }) => this.values.of(device.attributes.get(name))),
     );
   }
 
-  private patternOf(name: string): Column {
+  private patternOf(name: string): Digest {
     const publishers = new Map<PoolView, boolean>();
     const publishes = (view: PoolView): boolean =>
       cached(publishers, view, () => view.units.some(({ device }) => device.attributes.has(name)));
     return this.column(`~${name}`, (host) => {
       // Beside devices that other nodes see too, the values themselves count.
       if (host.pools.some((view) => this.isUnique(view) && publishes(view)))
-        return `=${this.valuesOf(name)[host.index]}`;
+        return `=${finish(this.valuesOf(name))[host.index]}`;
       const tokens = new Numbering<string>();
       return this.describeUnits(
         host,

@@ -112,6 +112,11 @@ interface Attempt {
   readonly isUndecided: boolean;
 }
 
+/** The node ran out before the pods did. */
+function isUncut({ count }: Attempt, room: number): boolean {
+  return count < room || room === Infinity;
+}
+
 /** Fills nodes in name order, each with as many pods as it takes, kind after kind. */
 export class Filler {
   /** By group and the kinds on offer. They hold for as long as the shared state stays that of `knownFor`. */
@@ -129,6 +134,7 @@ export class Filler {
     const fillings = new Map<Host, Filling>();
     let placed = simulation.kinds.map(() => 0);
     let rooms = placed.map((_, kind) => roomFor(simulation, kind, placed, limit));
+    const isLimited = rooms.some(Number.isFinite);
     let [state, count, isUndecided] = [UNTOUCHED, 0, false];
     let abort: Placement['abort'];
     for (const host of hosts) {
@@ -139,16 +145,19 @@ export class Filler {
       if (attempt.count === 0) continue;
       fillings.set(host, attempt.filling);
       count += attempt.count;
-      placed = plus(placed, attempt.filling.counts);
-      if (rooms.some(Number.isFinite)) rooms = placed.map((_, kind) => roomFor(simulation, kind, placed, limit));
-      if (rooms.every((room) => room <= 0)) break;
+      if (isLimited) {
+        placed = plus(placed, attempt.filling.counts);
+        rooms = placed.map((_, kind) => roomFor(simulation, kind, placed, limit));
+        if (rooms.every((room) => room <= 0)) break;
+      }
       if (!sharesState(state, attempt.filling.state)) state = carriedOver(attempt.filling.state);
     }
     return { count, fillings, abort, isUndecided };
   }
 
   private recall(host: Host, state: State, placed: readonly number[], rooms: readonly number[]): Attempt | undefined {
-    let [offered, room] = ['', Infinity];
+    let offered = '';
+    let room = Infinity;
     for (let kind = 0; kind < rooms.length; kind++) {
       if (itemAt(rooms, kind) <= 0 || !this.simulation.admits(kind, host, state.ties)) continue;
       offered = offered === '' ? String(kind) : `${offered} ${kind}`;
@@ -156,12 +165,12 @@ export class Filler {
     }
     if (offered === '') return undefined;
     if (!sharesState(state, this.knownFor)) [this.known, this.knownFor] = [new Map(), state];
-    const known = cached(this.known, this.simulation.groupOf(host), () => new Map<string, Attempt>());
-    const isUncut = ({ count }: Attempt): boolean => count < room || room === Infinity;
-    const earlier = known.get(offered);
-    if (earlier && isUncut(earlier)) return earlier;
+    const group = this.simulation.groupOf(host);
+    const earlier = this.known.get(group)?.get(offered);
+    if (earlier && isUncut(earlier, room)) return earlier;
     const attempt = this.fillNode(host, state, placed);
-    if (isUncut(attempt) && sharesState(state, attempt.filling.state)) known.set(offered, attempt);
+    if (isUncut(attempt, room) && sharesState(state, attempt.filling.state))
+      cached(this.known, group, () => new Map()).set(offered, attempt);
     return attempt;
   }
 

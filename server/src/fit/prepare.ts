@@ -1,5 +1,6 @@
 import type { Inventory } from '../devices/inventoryModel';
 import { layOut, type Cluster } from './cluster';
+import { finish } from './collections';
 import { Grouper } from './groups';
 
 /** What is worked out once for an inventory. */
@@ -33,11 +34,7 @@ function* work(inventory: Inventory): Generator<void, Prepared> {
 }
 
 export function preparedOf(inventory: Inventory): Prepared {
-  const steps = work(inventory);
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+  return finish(work(inventory));
 }
 
 /**

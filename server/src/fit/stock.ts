@@ -1,4 +1,4 @@
-import type { Device, Inventory, Slice, Taint, TaintRule } from '../devices/inventoryModel';
+import type { AllocatedClaim, Device, Slice, Taint, TaintRule } from '../devices/inventoryModel';
 import type { Quantity } from '../kube/quantity';
 import { cached, groupBy } from './collections';
 
@@ -63,20 +63,22 @@ export class Stock {
   private readonly holdings = new Map<string, Holding>();
   private readonly rules: ReadonlyMap<string | undefined, TaintRule[]>;
 
-  constructor(inventory: Inventory) {
-    const rules = inventory.taintRules.filter((rule) => keepsAway(rule.taint));
+  constructor(taintRules: readonly TaintRule[]) {
+    const rules = taintRules.filter((rule) => keepsAway(rule.taint));
     this.rules = groupBy(rules, (rule) => rule.selector?.pool);
-    for (const claim of inventory.allocatedClaims) {
-      for (const result of claim.devices.filter(({ adminAccess }) => !adminAccess)) {
-        const holding = this.holdingOf(result.driver, result.pool, result.device);
-        (holding.claims ??= []).push(claim.namespace ? `${claim.namespace}/${claim.name}` : claim.name);
-        if (!result.isShare) holding.isHeld = true;
-        else {
-          holding.hasShares = true;
-          for (const [key, { nanos }] of result.consumedCapacity) {
-            holding.consumed ??= new Map();
-            holding.consumed.set(key, (holding.consumed.get(key) ?? 0n) + nanos);
-          }
+  }
+
+  /** Every allocated claim must be entered before any units are asked for. */
+  enter(claim: AllocatedClaim): void {
+    for (const result of claim.devices.filter(({ adminAccess }) => !adminAccess)) {
+      const holding = this.holdingOf(result.driver, result.pool, result.device);
+      (holding.claims ??= []).push(claim.namespace ? `${claim.namespace}/${claim.name}` : claim.name);
+      if (!result.isShare) holding.isHeld = true;
+      else {
+        holding.hasShares = true;
+        for (const [key, { nanos }] of result.consumedCapacity) {
+          holding.consumed ??= new Map();
+          holding.consumed.set(key, (holding.consumed.get(key) ?? 0n) + nanos);
         }
       }
     }
