@@ -1,6 +1,8 @@
-import { chmodSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { writeDescriptions } from './scripts/descriptions.mjs';
+import { writeLicences } from './scripts/licences.mjs';
 
 const common = {
   bundle: true,
@@ -11,37 +13,24 @@ const common = {
   // Names are kept, so that a stack trace in a bug report can be read.
   minifyWhitespace: true,
   minifySyntax: true,
+  supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };
 
-/** The command loads a front end's own bundle, and holds no copy of either. */
-const frontEndsApart = {
-  name: 'front-ends-apart',
-  setup(builder) {
-    builder.onResolve({ filter: /^\.\/(lsp|cli)\/main$/ }, ({ path }) => ({
-      path: path.includes('lsp') ? './server.js' : './cli.js',
-      external: true,
-    }));
-  },
-};
+const hashOf = (name) => createHash('sha256').update(readFileSync(`dist/${name}.js`)).digest('hex');
 
-await Promise.all([
-  build({
-    ...common,
-    entryPoints: {
-      extension: 'client/src/extension.ts',
-      server: 'server/src/lsp/main.ts',
-      cli: 'server/src/cli/main.ts',
-    },
-    external: ['vscode'],
-  }),
-  build({
-    ...common,
-    entryPoints: { kubefit: 'server/src/main.ts' },
-    banner: { js: '#!/usr/bin/env node' },
-    supported: { 'dynamic-import': false },
-    plugins: [frontEndsApart],
-  }),
-]);
-writeDescriptions('dist/schemas');
+const { metafile } = await build({
+  ...common,
+  entryPoints: { extension: 'client/src/extension.ts', server: 'server/src/lsp/main.ts', cli: 'server/src/cli/main.ts' },
+  external: ['vscode'],
+  metafile: true,
+});
+await build({
+  ...common,
+  entryPoints: { kubefit: 'server/src/main.ts' },
+  banner: { js: '#!/usr/bin/env node' },
+  define: { BUNDLE_HASHES: JSON.stringify({ cli: hashOf('cli'), server: hashOf('server') }) },
+});
 chmodSync('dist/kubefit.js', 0o755);
+writeDescriptions('dist/schemas');
+writeLicences(Object.keys(metafile.inputs), 'dist/licences.txt');

@@ -41,8 +41,8 @@ export class Server implements Disposable {
         },
       },
     };
-    const module = this.context.asAbsolutePath('dist/server.js');
-    const client = new LanguageClient('kubefit', 'Kubefit', { module, transport: TransportKind.ipc }, options);
+    const module = this.context.asAbsolutePath('dist/kubefit.js');
+    const client = new LanguageClient('kubefit', 'Kubefit', { module, args: ['lsp'], transport: TransportKind.ipc }, options);
     await client.start();
     this.context.subscriptions.push(
       onNeighboursChanged(() => void client.sendNotification(NEIGHBOURS_CHANGED, currentNeighbours())),
