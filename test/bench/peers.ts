@@ -26,9 +26,9 @@ export const yamlLanguageServer = () =>
 export const kubeconform = () =>
   installed('kubeconform', 'go', ['install', 'github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0']);
 
-/** The API server's definitions, closed, with each kind's `kind` and `apiVersion` as enums. */
+/** The definitions of every version, as in upstream's swagger file: closed, with each kind's `kind` and `apiVersion` as enums. */
 export async function closedDefinitions(referee) {
-  const { definitions } = (await referee.http('stock', 'GET', '/openapi/v2')).body;
+  const { definitions } = (await referee.http('all', 'GET', '/openapi/v2')).body;
   for (const [name, definition] of Object.entries(definitions)) {
     if (/\.(Quantity|IntOrString)$/.test(name)) definitions[name] = { oneOf: [{ type: 'string' }, { type: 'number' }] };
     if (definition.properties) definition.additionalProperties = false;

@@ -1,9 +1,10 @@
+import { counted } from '../kube/words';
 import type { Verdict } from '../fit/answer';
 import { Fitting, type FitOutcome } from '../service/fitting';
 import { formatFit } from './formats/fitText';
 import { displayPath, openInputs } from './inputs';
 import { choice, type Options } from './options';
-import { plural, print, withProgress } from './terminal';
+import { print, withProgress } from './terminal';
 
 const TALLIES: readonly (readonly [Verdict, one: string, many: string])[] = [
   ['fits', 'fits', 'fit'],
@@ -13,7 +14,7 @@ const TALLIES: readonly (readonly [Verdict, one: string, many: string])[] = [
 ];
 
 function summaryOf(verdicts: readonly Verdict[], files: number): string {
-  if (verdicts.length === 0) return `Nothing in ${plural(files, 'file')} claims a device.`;
+  if (verdicts.length === 0) return `Nothing in ${counted(files, 'file')} claims a device.`;
   const tallies = TALLIES.flatMap(([verdict, one, many]) => {
     const count = verdicts.filter((other) => other === verdict).length;
     return count === 0 ? [] : [`${count} ${count === 1 ? one : many}`];

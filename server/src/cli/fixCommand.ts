@@ -1,3 +1,4 @@
+import { counted } from '../kube/words';
 import { FILE_HEADERS_ONLY, createTwoFilesPatch } from 'diff';
 import { causeOf } from '../host/errors';
 import { replaceText } from '../host/write';
@@ -6,7 +7,7 @@ import { findingsOf } from './checkCommand';
 import { headline } from './formats/text';
 import { STDIN, displayPath, openInputs } from './inputs';
 import { UsageError, type Options } from './options';
-import { paint, plural, print, printNote, printable } from './terminal';
+import { paint, print, printNote, printable } from './terminal';
 
 function unifiedDiff({ path, before, after }: FixedFile): string {
   const name = displayPath(path);
@@ -48,11 +49,11 @@ export async function fixCommand(options: Options): Promise<number> {
         (change.safety === 'safe' ? '' : paint('yellow', ' (unsafe)')),
     );
   }
-  const total = `${plural(applied.length, 'finding')} in ${plural(fixed.length, 'file')}`;
+  const total = `${counted(applied.length, 'finding')} in ${counted(fixed.length, 'file')}`;
   say(applied.length === 0 ? 'Nothing was fixed.' : `${options.diff ? 'Would fix' : 'Fixed'} ${total}.`);
 
   const left = findingsOf(inputs);
-  if (left.length > 0) say(`\n${plural(left.length, 'finding')} left for a person:`);
+  if (left.length > 0) say(`\n${counted(left.length, 'finding')} left for a person:`);
   for (const finding of left) {
     say(
       headline(finding) + (finding.fix?.safe === false ? `\n    --unsafe would: ${printable(finding.fix.title)}` : ''),

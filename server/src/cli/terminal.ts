@@ -1,3 +1,5 @@
+import { counted } from '../kube/words';
+
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 } as const;
 
 export type Style = keyof typeof CODES;
@@ -12,10 +14,6 @@ export function paint(style: Style, text: string): string {
 /** A manifest's text must not be able to steer the terminal. */
 export function printable(text: string): string {
   return text.replace(/(?![\t\n])\p{Cc}/gu, '\ufffd');
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function print(text: string): void {
@@ -35,7 +33,7 @@ export function* withProgress<T>(verb: string, items: readonly T[]): Generator<T
   let drawn = false;
   for (const [done, item] of items.entries()) {
     if (process.stderr.isTTY && performance.now() >= nextDraw) {
-      process.stderr.write(`\r\x1b[K${verb} ${done + 1} of ${plural(items.length, 'file')}`);
+      process.stderr.write(`\r\x1b[K${verb} ${done + 1} of ${counted(items.length, 'file')}`);
       [nextDraw, drawn] = [performance.now() + REDRAW_MILLISECONDS, true];
     }
     yield item;

@@ -5,7 +5,7 @@ import type { Config } from '../workspace/config';
 import type { Steps } from '../workspace/files';
 
 /** Background work gives way to requests this often. */
-export const SLICE_MILLISECONDS = 4;
+export const SLICE_MILLISECONDS = 1;
 const PROGRESS_AFTER_MILLISECONDS = 500;
 
 /** Runs steps until they end or the time is up. */

@@ -1,4 +1,5 @@
-import { paint, plural, printable, type Style } from '../terminal';
+import { counted, figure } from '../../kube/words';
+import { paint, printable, type Style } from '../terminal';
 import type { Placed, Summary } from './placed';
 
 const STYLES: Readonly<Record<Placed['severity'], Style>> = { error: 'red', warning: 'yellow', information: 'blue' };
@@ -36,13 +37,13 @@ export function describe(finding: Placed): string {
 export function summarise(findings: readonly Placed[], { files, checked, skipped }: Summary): string {
   const counts = Object.keys(STYLES).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
-    return count === 0 ? [] : [plural(count, severity === 'information' ? 'note' : severity)];
+    return count === 0 ? [] : [counted(count, severity === 'information' ? 'note' : severity)];
   });
   const safe = findings.filter(({ fix }) => fix?.safe).length;
   const unsafe = findings.filter(({ fix }) => fix?.safe === false).length;
   return [
-    `Checked ${plural(checked, 'object')} in ${plural(files, 'file')}`,
-    skipped > 0 ? `, and skipped ${skipped.toLocaleString('en')} of other kinds` : '',
+    `Checked ${counted(checked, 'object')} in ${counted(files, 'file')}`,
+    skipped > 0 ? `, and skipped ${figure(skipped)} of other kinds` : '',
     `: ${counts.join(', ') || 'no findings'}.`,
     safe > 0 ? ` \`kubefit fix\` mends ${safe}${unsafe > 0 ? `, and ${unsafe} more with --unsafe` : ''}.` : '',
     safe === 0 && unsafe > 0 ? ` \`kubefit fix --unsafe\` mends ${unsafe}.` : '',
