@@ -95,7 +95,7 @@ test('enums and quantities', () => {
   const limit = (amount) => pod('', `    resources: {limits: {memory: ${amount}}}\n`);
   checkFindings(limit('40GB'), [['invalid-quantity', '40GB', '`40Gi` for powers of 1024, or `40G`']]);
   checkFixAll(limit('40GiB'), limit('40Gi'));
-  for (const amount of ['40Gi', '1e9', '1024', '"1.5G"']) checkFindings(limit(amount), []);
+  for (const amount of ['40Gi', '1e9', '1073741824', '"1.5G"']) checkFindings(limit(amount), []);
 });
 
 describe('unknown-kind', () => {

@@ -3,10 +3,14 @@ import type { ReadProblem } from './problem';
 import { isMergeKey, readKey, readScalar } from './scalars';
 import { isBlockStyle } from './syntax/decode';
 import { MAX_DEPTH, followAlias, type MapNode, type Node, type ScalarNode } from './syntax/tree';
-import { hasPlaceholder, type MaskedText } from './templates';
+import { hasPlaceholder } from './template/placeholders';
+import type { MaskedText } from './templates';
 
 /** How many values the aliases of one document may stand for. */
 const MAX_ALIASED_VALUES = 200_000;
+
+/** These fields hand `$NAME` and `$(NAME)` to the container, as does the `value` of an `env` entry. */
+const PASSED_ON = new Set<unknown>(['command', 'args', 'subPathExpr']);
 
 export interface Evaluation {
   readonly value: Value;
@@ -65,7 +69,7 @@ class Evaluator {
   private withinAliasLimits({ start, end }: Node): boolean {
     if (!this.overLimit && (++this.aliasedValues > MAX_ALIASED_VALUES || this.path.length > MAX_DEPTH)) {
       this.overLimit = true;
-      const message = `Aliases expand this document past ${MAX_ALIASED_VALUES.toLocaleString('en')} values or ${MAX_DEPTH} levels, so it is not checked.`;
+      const message = `Aliases expand this document past ${MAX_ALIASED_VALUES / 1000},000 values or ${MAX_DEPTH} levels, so it is not checked.`;
       this.problems.push({ kind: 'limit', start, end, message });
     }
     return !this.overLimit;
@@ -85,8 +89,10 @@ class Evaluator {
   private isTemplated(node: ScalarNode, field: string | undefined): boolean {
     if (!this.mask) return false;
     const { text, holes } = this.mask;
+    const passedOn = PASSED_ON.has(field) || (field === 'value' && this.path.at(-3) === 'env');
+    // A key such as `$patch` or `$ref` is no variable.
     const templated =
-      hasPlaceholder(node.text, field) ||
+      (hasPlaceholder(node.text, passedOn) && !(field === undefined && /^\$[a-z]/.test(node.text))) ||
       holes.some(
         (hole) =>
           hole.end > node.start &&

@@ -1,5 +1,5 @@
 import type { Field } from '../kube/field';
-import { isMap } from '../kube/value';
+import { isMap, valueAt, type ValueMap } from '../kube/value';
 import type { ManifestDocument } from './document';
 
 /** One API object. It keeps its identity for as long as its document's text is unchanged. */
@@ -35,13 +35,23 @@ function typeName(field: Field): string | undefined {
   return field.string?.replace(/^[“‘](.*)[”’]$/, '$1') || undefined;
 }
 
-function draVersionByShape(root: Field, kind: string): string {
+function draVersionByShape(root: Field, kind: string): string | undefined {
   if (kind === 'DeviceTaintRule') return 'resource.k8s.io/v1beta2';
   const claim = kind === 'ResourceClaimTemplate' ? root.at('spec', 'spec') : root.get('spec');
   const flat = claim.select('devices', 'requests', '*', 'deviceClassName').length > 0;
+  // Separate `if`s may write both shapes.
+  if (flat && claim.select('devices', 'requests', '*', 'exactly').length > 0) return undefined;
   return flat || root.select('spec', 'devices', '*', 'basic').length > 0
     ? 'resource.k8s.io/v1beta1'
     : 'resource.k8s.io/v1';
+}
+
+/** Encrypted by SOPS, whose checksum any fix would break, or only an input of kustomize or kpt. */
+function isNeverAppliedAsWritten(object: ValueMap): boolean {
+  return (
+    valueAt(object['sops'], ['mac']) !== undefined ||
+    valueAt(object['metadata'], ['annotations', 'config.kubernetes.io/local-config']) === 'true'
+  );
 }
 
 /** What a document's items are, if it is a list. */
@@ -54,6 +64,7 @@ export function listOf(root: Field): ListOf | undefined {
 export function findObjects(document: ManifestDocument, root: Field, inList?: ListOf): KubeObject[] {
   if (inList && Array.isArray(root.value)) return root.items().flatMap((item) => findObjects(document, item, inList));
   if (!isMap(root.value)) return [];
+  if (isNeverAppliedAsWritten(root.value)) return [];
   const items = listOf(root);
   if (items) return findObjects(document, root.get('items'), items);
 

@@ -3,8 +3,9 @@ import { evaluate } from './evaluate';
 import type { ReadProblem } from './problem';
 import { TooDeep, parseQuickly } from './syntax/quickParser';
 import { parseTolerantly } from './syntax/tolerantParser';
-import { MAX_DEPTH, emptyScalar, scalarsIn, type Node } from './syntax/tree';
-import { hasDirectiveComments, maskTemplate, mayBeTemplated, type MaskedText } from './templates';
+import { MAX_DEPTH, emptyScalar, scalarsIn, type Node, type ScalarNode } from './syntax/tree';
+import { ACTION, hasDirectiveComments, mayBeTemplated } from './template/placeholders';
+import { maskTemplate, type MaskedText } from './templates';
 
 /** One way to read a document. A template with `else` branches has several. */
 export interface Reading {
@@ -47,14 +48,34 @@ export function readDocument(source: string): [Reading, ...Reading[]] {
   const mask = partial || mayBeTemplated(text) ? { text, holes: [], partial } : undefined;
   const parsed = parse(text);
   const literal = read(text, parsed, mask, repaired);
-  // Well-formed YAML has its placeholders inside scalars, where they need no masking.
-  if (!mask || literal.brokenAt === undefined) return [literal];
+  // Placeholders inside the scalars of well-formed YAML need no masking.
+  if (!mask || (literal.brokenAt === undefined && !hasActionLines(text, parsed.root))) return [literal];
   const masks = maskTemplate(text);
   if (!masks[0]) return [literal];
   const [first = literal, ...others] = masks.map((masked) => read(masked.text, parse(masked.text), masked, repaired));
-  // A script's `$HOME` does not make a file a template whose syntax errors we must keep quiet about.
-  const isTemplate = first.brokenAt === undefined || /\{[{%]/.test(text);
+  // A script's `$HOME` or an alert's `{{ $value }}` does not make a file a template, whose syntax errors go unsaid.
+  const isTemplate =
+    first.brokenAt !== literal.brokenAt || first.brokenAt === undefined || hasBareAction(text, parsed.root);
   return isTemplate ? [asTemplate(first), ...others.map(asTemplate)] : [literal];
+}
+
+/** Whether an action that decides about lines passes for a comment, or for the continuation of a value. */
+function hasActionLines(text: string, root: Node): boolean {
+  return isOutsideText(text.matchAll(/^ *(# *\{[{%]-? *(if|else|range|with|for)\b|\{[{%#]|<%|%\{)/gm), root);
+}
+
+function hasBareAction(text: string, root: Node): boolean {
+  return isOutsideText(text.matchAll(ACTION), root);
+}
+
+/** Whether any match starts outside the quoted and block scalars. */
+function isOutsideText(matches: Iterable<RegExpExecArray>, root: Node): boolean {
+  let texts: ScalarNode[] | undefined;
+  for (const { index } of matches) {
+    texts ??= [...scalarsIn(root)].filter(({ style }) => style !== 'plain');
+    if (!texts.some(({ start, end }) => start < index && index < end)) return true;
+  }
+  return false;
 }
 
 /** A template need not be YAML until it is rendered. */

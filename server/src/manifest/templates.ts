@@ -1,19 +1,8 @@
 import type { Span } from './syntax/tree';
+import { findActions, isAlone, startsLine, type Action } from './template/actions';
+import { findBlocks, inDoubt, isDefinition, leftOut } from './template/branches';
 
-/** Go and Jinja actions. An action may hold `}}` inside a string or a comment. */
-const ACTION = /\{\{-?\s*\/\*[^]*?\*\/\s*-?\}\}|\{\{(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`{]|\{(?!\{))*?\}\}|\{%.*?%\}/g;
-/** What envsubst, Flux, kustomize and sed scripts fill in. */
-const VARIABLE = /\$\{[^}\n]*\}|\$[A-Z_][A-Z\d_]+|\$\([A-Z_][A-Z\d_]*\)|__[A-Z][A-Z\d_]*__/g;
-/** Helm fills in actions anywhere, but these fields hand `$NAME` and `$(NAME)` to the container. */
-const PASSED_ON = new Set(['command', 'args', 'value', 'subPathExpr']);
-
-type Role = 'open' | 'else' | 'end' | 'silent' | 'output';
-
-interface Action extends Span {
-  readonly role: Role;
-  /** Nothing but other actions and a comment shares its line. */
-  readonly alone: boolean;
-}
+export { mayBeTemplated } from './template/placeholders';
 
 export interface MaskedText {
   /** As long as the source, so every offset holds. */
@@ -31,90 +20,110 @@ export interface Hole extends Span {
 
 /** More `else` branches than this go unchecked. */
 const MAX_BRANCHES = 4;
+const FIELD_OR_ITEM = /^ *(-(\s|$)|[^\s#].*:(\s|$))/;
 
-export function mayBeTemplated(text: string): boolean {
-  return /\{[{%]|\$[{(A-Z_]|__[A-Z]/.test(text);
-}
+/** A text in which stretches are overwritten. */
+class Canvas {
+  private readonly units: string[];
 
-export function hasPlaceholder(text: string, key: string | number | undefined): boolean {
-  if (!mayBeTemplated(text)) return false;
-  if (text.search(ACTION) >= 0) return true;
-  return PASSED_ON.has(String(key)) ? /^\$\{[^}]*\}$/.test(text) : text.search(VARIABLE) >= 0;
-}
-
-/** ytt writes values in comments, leaving the YAML incomplete. */
-export function hasDirectiveComments(text: string): boolean {
-  return text.includes('#@') && /(^|\s)#@[ a-z]/.test(text);
-}
-
-function roleOf(action: string): Role {
-  const body = action.replace(/^\{[{%]-?\s*/, '');
-  if (/^(if|range|with|define|block|for)\b/.test(body)) return 'open';
-  if (/^(else|elif)\b/.test(body)) return 'else';
-  if (/^end(if|for|block)?\b/.test(body)) return 'end';
-  return /^(\/\*|\$\w*(\s*,\s*\$\w+)?\s*:?=|set\b|fail\b)/.test(body) ? 'silent' : 'output';
-}
-
-function findActions(source: string): Action[] {
-  const spans = [...source.matchAll(new RegExp(`${ACTION.source}|${VARIABLE.source}`, 'g'))].map((match) => ({
-    start: match.index,
-    end: match.index + match[0].length,
-    role: match[0].startsWith('{') ? roleOf(match[0]) : 'output',
-  }));
-  const rest = overwrite(source, spans, () => ' ');
-  return spans.map((span) => {
-    const lineEnd = rest.indexOf('\n', span.end);
-    const before = rest.slice(rest.lastIndexOf('\n', span.start) + 1, span.start);
-    const after = rest.slice(span.end, lineEnd < 0 ? undefined : lineEnd);
-    return { ...span, alone: before.trim() === '' && /^\s*(#.*)?\s*$/.test(after) };
-  });
-}
-
-/** `spans` are in order and do not overlap. */
-function overwrite<T extends Span>(source: string, spans: readonly T[], filler: (span: T) => string): string {
-  let result = '';
-  for (const span of spans)
-    result += source.slice(result.length, span.start) + filler(span).repeat(span.end - span.start);
-  return result + source.slice(result.length);
-}
-
-/** Each `if` as its branches. One that began in an earlier document starts at 0. */
-function findChoices(actions: readonly Action[], length: number): Span[][] {
-  const open: number[][] = [];
-  const closed: number[][] = [];
-  for (const { role, start, alone } of actions) {
-    if (role === 'open') open.push([start]);
-    else if (role === 'else' && alone) (open.at(-1) ?? (open[0] = [0])).push(start);
-    else if (role === 'end') closed.push([...(open.pop() ?? []), start]);
+  constructor(text: string) {
+    this.units = text.split('');
   }
-  return [...closed, ...open.map((marks) => [...marks, length])]
-    .filter((marks) => marks.length > 2)
-    .map((marks) => marks.slice(1).map((end, i) => ({ start: marks[i] ?? 0, end })));
+
+  fill({ start, end }: Span, filler: string): void {
+    this.units.fill(filler, start, end);
+  }
+
+  /** Keeps the line breaks. */
+  blank({ start, end }: Span): void {
+    for (let at = start; at < end; at++) if (this.units[at] !== '\n') this.units[at] = ' ';
+  }
+
+  get text(): string {
+    return this.units.join('');
+  }
+}
+
+/** The lines of content after the one that holds `offset`. */
+function* linesAfter(text: string, offset: number): Generator<{ line: string; indent: number; end: number }> {
+  const pattern = /\n( *)[^\s#].*/g;
+  pattern.lastIndex = offset;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text))
+    yield { line: match[0].slice(1), indent: match[1]?.length ?? 0, end: pattern.lastIndex };
+}
+
+/** Whether it ends a line that is whole without it, as in `labels: {{- include … }}` with more labels below. */
+function trailsLine(action: Action, text: string): boolean {
+  const before = action.before.trimEnd();
+  if (action.after !== '') return false;
+  if (/[:-] +[|>][-+\d]*$/.test(before) || (action.role !== 'output' && /["'\]}]$/.test(before))) return true;
+  const isItem = /^[ -]*-$/.test(before);
+  if (!isItem && !/^[ -]*[\w./"'-]+:$/.test(before)) return false;
+  const [next] = linesAfter(text, action.end);
+  if (!next || !FIELD_OR_ITEM.test(next.line)) return false;
+  const column = isItem ? before.length - 1 : before.search(/[^ -]/);
+  return next.indent > column || (!isItem && next.indent === column && next.line[column] === '-');
+}
+
+/** The lines below an action's output that are indented further than it, and so are part of what it writes. */
+function continuationOf({ body, before, start, end }: Action, source: string, text: string): Span {
+  const stated = /\bn?indent[ (](\d+)/.exec(body)?.[1];
+  const standsInPlace = before !== '' && before.trim() === '' && source[start + 2] !== '-';
+  const column = stated === undefined ? (standsInPlace ? before.length : Infinity) : Number(stated);
+  let last = end;
+  for (const next of linesAfter(text, end)) {
+    if (next.indent <= column) break;
+    last = next.end;
+  }
+  return { start: end, end: last };
+}
+
+/** A line such as `{{ if .on }}tty: true{{ end }}`, whose indentation the template decides, with all that is under it. */
+function guardedLine({ start, end, before, after }: Action, source: string, text: string): Span {
+  const indent = /^ */.exec(source.slice(start - before.length, start))?.[0].length ?? 0;
+  const column = (source[start + 2] === '-' ? 0 : indent) + source.slice(end).search(/[^ ]/);
+  const ownsItems = !after.trimStart().startsWith('-');
+  let last = end + after.length + source.slice(end + after.length).search(/$/m);
+  for (const next of linesAfter(text, end)) {
+    if (next.indent < column || (next.indent === column && !(ownsItems && next.line[column] === '-'))) break;
+    last = next.end;
+  }
+  return { start, end: last };
 }
 
 /** The source as plain YAML, once for each `else` branch: the first text takes every first branch, and so on. */
 export function maskTemplate(source: string): MaskedText[] {
   const actions = findActions(source);
   if (actions.length === 0) return [];
-  const masked = overwrite(source, actions, (action) => (action.alone ? ' ' : 'x'));
-  const content = masked.replace(/^\s*#.*/gm, (comment) => ' '.repeat(comment.length));
+  const canvas = new Canvas(source);
+  for (const action of actions) canvas.fill(action, isAlone(action) ? ' ' : 'x');
+  const plain = canvas.text;
+  const content = plain.replace(/^\s*#.*/gm, (comment) => ' '.repeat(comment.length));
   const [first, last] = [content.search(/\S/), content.trimEnd().length];
-  const partial = actions.some(({ role, alone, start }) =>
-    role === 'output' ? alone : role !== 'silent' && start > first && start < last,
-  );
-  const holes = actions.map(({ start, end, role, alone }) => ({ start, end, writesLines: alone && role === 'output' }));
-  const choices = findChoices(actions, source.length);
-  const count = Math.min(
-    MAX_BRANCHES,
-    choices.reduce((most, branches) => Math.max(most, branches.length), 1),
-  );
-  return Array.from({ length: count }, (_, pick) => {
-    const units = masked.split('');
-    for (const branches of choices) {
-      for (const { start, end } of branches.filter((_, i) => i !== Math.min(pick, branches.length - 1))) {
-        for (let at = start; at < end; at++) if (units[at] !== '\n') units[at] = ' ';
-      }
-    }
-    return { text: units.join(''), holes, partial };
+  const blocks = findBlocks(actions, source.length);
+
+  const holes: Hole[] = [];
+  const hidden: Span[] = [];
+  let partial = blocks.some(isDefinition);
+  for (const action of actions) {
+    const { start, end, role } = action;
+    const alone = isAlone(action);
+    const trails = !alone && trailsLine(action, plain);
+    const guards = !alone && role !== 'output' && startsLine(action) && action.before.trim() === '';
+    const writesLines = (alone && role === 'output') || trails || guards;
+    if (trails) canvas.fill(action, ' ');
+    if (writesLines) hidden.push((guards ? guardedLine : continuationOf)(action, source, plain));
+    holes.push({ start, end, writesLines });
+    partial ||= writesLines || (role !== 'output' && role !== 'silent' && start > first && start < last);
+  }
+  for (const span of hidden) canvas.blank(span);
+  const masked = canvas.text;
+
+  const count = blocks.reduce((most, { branches }) => Math.max(most, branches.length), 1);
+  return Array.from({ length: Math.min(count, MAX_BRANCHES) }, (_, pick) => {
+    const reading = new Canvas(masked);
+    for (const span of leftOut(source, blocks, pick)) reading.blank(span);
+    const doubts = inDoubt(source, blocks, pick).map(({ start, end }) => ({ start, end, writesLines: false }));
+    return { text: reading.text, holes: [...holes, ...doubts], partial };
   });
 }

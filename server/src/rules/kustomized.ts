@@ -2,11 +2,24 @@ import type { Field } from '../kube/field';
 import type { KustomizeRole } from '../workspace/kustomize';
 
 const LABEL_FIELDS = new Set<unknown>(['selector', 'matchLabels', 'labels']);
+/** Text that is written to be replaced, such as `PATCH_ME` or `SERVICE_NAME.svc`. */
+const STAND_IN = /[A-Z]{2,}_[A-Z]{2,}|^[A-Z]{5,}$|^<.*>$/;
+const STAND_IN_WORD = /placeholder|replace|patch|change.?me|overlay|overrid|kustomiz/i;
+
+function isStandIn(text: string | undefined): boolean {
+  return text !== undefined && (text === '' || STAND_IN.test(text) || STAND_IN_WORD.test(text));
+}
 
 /** Whether the build of a kustomization may supply what a rule misses in one of its resources. */
-export function isFilledInByKustomize(rule: string, { key, value }: Field, role: KustomizeRole): boolean {
-  if (value === undefined && (role.patched || (role.namespace !== undefined && key === 'namespace'))) return true;
+export function isFilledInByKustomize(rule: string, field: Field, role: KustomizeRole): boolean {
+  const { key, value } = field;
   // A patch often adds the volume or the claim that a container already names.
-  if (role.patched && rule === 'undeclared-name') return true;
-  return role.labelled === true && LABEL_FIELDS.has(key);
+  const patchable =
+    rule !== 'unknown-field' &&
+    (value === undefined || value === null || rule === 'undeclared-name' || isStandIn(field.string));
+  const isLabel = LABEL_FIELDS.has(key) && rule !== 'unknown-field' && rule !== 'wrong-type';
+  const isNamespace = key === 'namespace' && (value === undefined || (field.parent?.key === 'metadata' && patchable));
+  if (!patchable && !isLabel) return false;
+  const { patched, labelled, namespace } = role.withOverlays();
+  return (patchable && patched === true) || (isLabel && labelled === true) || (isNamespace && namespace !== undefined);
 }

@@ -1,17 +1,29 @@
 import type { Field } from '../kube/field';
 import type { Files } from './files';
-import { baseName, foldersAbove, isWithin, resolvePath } from './paths';
+import type { Host } from './host';
+import { baseName, folderOf, foldersAbove, isWithin, resolvePath } from './paths';
 
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const PATCHING = [
+  'patches',
+  'patchesStrategicMerge',
+  'patchesJson6902',
+  'replacements',
+  'components',
+  'replicas',
+  'transformers',
+];
+/** How patches, and the partial objects that kuttl and Chainsaw tests expect, are named. */
+const FRAGMENT_NAME = /\/patch(es)?\/[^/]+$|(?<![a-z])(patch(es)?|asserts?)(?![a-z])[^/]*$|\/\d+-errors?\b[^/]*$/i;
+/** Overlays are looked for among this many files, so that a huge repository does not stall a check. */
+const MAX_SEARCHED = 20_000;
 
 export function isKustomization(path: string): boolean {
   return NAMES.includes(baseName(path));
 }
 
-/** What the kustomizations above a file do with it. */
-export interface KustomizeRole {
-  /** It is merged into another object, and is not one by itself. */
-  readonly patch: boolean;
+/** What a build may add to a resource. */
+export interface Additions {
   /** Replaces the namespace written in the file. */
   readonly namespace?: string;
   /** Labels and selectors are filled in at build time. */
@@ -20,17 +32,63 @@ export interface KustomizeRole {
   readonly patched?: boolean;
 }
 
-const UNTOUCHED: KustomizeRole = { patch: false };
+/** What the kustomizations above a file do with it. */
+export interface KustomizeRole extends Additions {
+  /** It is merged into another object, and is not one by itself. */
+  readonly patch: boolean;
+  /** What any kustomization of the workspace may add. Costly: for when there is something to report. */
+  withOverlays(): Additions;
+}
 
-/** Kustomize reads only files at or below a kustomization's folder, so the folders above a file tell all. */
+interface Kustomization {
+  readonly folder: string;
+  readonly text: string;
+  readonly resources: readonly string[];
+  readonly patches: readonly string[];
+  readonly additions: Additions;
+}
+
+function combine(inner: Additions, outer: Additions): Additions {
+  return {
+    namespace: outer.namespace ?? inner.namespace,
+    labelled: inner.labelled || outer.labelled,
+    patched: inner.patched || outer.patched,
+  };
+}
+
+function readKustomization(folder: string, text: string, root: Field): Kustomization {
+  const paths = (...patterns: string[][]): string[] =>
+    patterns
+      .flatMap((pattern) => root.select(...pattern))
+      .flatMap((field) => (field.string === undefined ? [] : [resolvePath(folder, field.string)]));
+  const uses = (...keys: string[]): boolean => keys.some((key) => root.get(key).isSet);
+  return {
+    folder,
+    text,
+    resources: paths(['resources', '*'], ['bases', '*'], ['components', '*']),
+    patches: paths(['patches', '*', 'path'], ['patches', '*'], ['patchesStrategicMerge', '*']),
+    additions: {
+      namespace: root.get('namespace').string,
+      labelled: uses('commonLabels', 'labels'),
+      patched: uses(...PATCHING),
+    },
+  };
+}
+
 export class Kustomizations {
-  private readonly byFolder = new Map<string, Field | undefined>();
+  private readonly byFolder = new Map<string, Kustomization | undefined>();
+  private readonly byRoot = new Map<string, readonly Kustomization[]>();
   private readonly roles = new Map<string, KustomizeRole>();
 
-  constructor(private readonly files: Files) {}
+  constructor(
+    private readonly files: Files,
+    private readonly host: Host,
+    private readonly rootsOf: (path: string) => readonly string[],
+  ) {}
 
   forget(): void {
     this.byFolder.clear();
+    this.byRoot.clear();
     this.roles.clear();
   }
 
@@ -41,36 +99,54 @@ export class Kustomizations {
   }
 
   private findRole(path: string): KustomizeRole {
-    let role = UNTOUCHED;
-    for (const folder of foldersAbove(path)) {
-      const kustomization = this.in(folder);
-      if (!kustomization) continue;
-      const paths = (...patterns: string[][]): string[] =>
-        patterns
-          .flatMap((pattern) => kustomization.select(...pattern))
-          .flatMap((field) => (field.string === undefined ? [] : [resolvePath(folder, field.string)]));
-      if (paths(['patches', '*', 'path'], ['patches', '*'], ['patchesStrategicMerge', '*']).includes(path)) {
-        return { patch: true };
-      }
-      if (!paths(['resources', '*'], ['bases', '*'], ['components', '*']).some((entry) => isWithin(path, entry)))
-        continue;
-      const uses = (...keys: string[]): boolean => keys.some((key) => kustomization.get(key).isSet);
-      role = {
-        patch: false,
-        namespace: kustomization.get('namespace').string ?? role.namespace,
-        labelled: role.labelled || uses('commonLabels', 'labels'),
-        patched:
-          role.patched ||
-          uses('patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements', 'components', 'replicas'),
-      };
-    }
-    return role;
+    const above = [...foldersAbove(path)].flatMap((folder) => this.in(folder) ?? []);
+    const owners = above.filter(({ resources }) => resources.some((entry) => isWithin(path, entry)));
+    const isResource = above.some(({ resources }) => resources.includes(path));
+    const patch = above.some(({ patches }) => patches.includes(path)) || (!isResource && FRAGMENT_NAME.test(path));
+    // An optional patch is named in a comment, to be switched on.
+    const patched = !isResource && above[0]?.text.includes(baseName(path));
+    const own = patch ? {} : owners.map(({ additions }) => additions).reduce(combine, { patched });
+    let all: Additions | undefined;
+    return { ...own, patch, withOverlays: () => (all ??= combine(own, this.overlaysOf(path, above))) };
   }
 
-  private in(folder: string): Field | undefined {
+  /** An overlay stands beside its base, and may be the base of another. */
+  private overlaysOf(path: string, above: readonly Kustomization[]): Additions {
+    // A file with no kustomization above it is hardly part of a build, unless its folder is named like one.
+    const all = above.length > 0 || /\/(base|common|shared|overlay|component)s?\//.test(path) ? this.around(path) : [];
+    let additions: Additions = { patched: all.some(({ patches }) => patches.includes(path)) };
+    const included = new Set([path]);
+    for (const part of included) {
+      for (const overlay of all.filter(({ resources }) => resources.includes(part))) {
+        additions = combine(additions, overlay.additions);
+        included.add(overlay.folder);
+      }
+    }
+    return additions;
+  }
+
+  private around(path: string): Kustomization[] {
+    return this.rootsOf(path).flatMap((root) => {
+      let found = this.byRoot.get(root);
+      if (!found) this.byRoot.set(root, (found = [...this.below(root)]));
+      return found;
+    });
+  }
+
+  private *below(root: string): Generator<Kustomization> {
+    let searched = 0;
+    for (const file of this.host.kindOf(root) === 'folder' ? this.host.listFiles(root) : []) {
+      if (++searched > MAX_SEARCHED) return;
+      const kustomization = isKustomization(file) && this.in(folderOf(file) ?? root);
+      if (kustomization) yield kustomization;
+    }
+  }
+
+  private in(folder: string): Kustomization | undefined {
     if (!this.byFolder.has(folder)) {
       const documents = NAMES.flatMap((name) => this.files.getUntracked(resolvePath(folder, name))?.documents ?? []);
-      this.byFolder.set(folder, documents.find((document) => document.root.isSet)?.root);
+      const document = documents.find(({ root }) => root.isSet);
+      this.byFolder.set(folder, document && readKustomization(folder, document.text, document.root));
     }
     return this.byFolder.get(folder);
   }

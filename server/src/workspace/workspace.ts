@@ -27,7 +27,7 @@ export class Workspace {
     readonly judgements: Judgements,
   ) {
     this.files = new Files(host, this.dependencies);
-    this.kustomizations = new Kustomizations(this.files);
+    this.kustomizations = new Kustomizations(this.files, host, (path) => judgements.configFor(path).roots);
     this.schemas = new ApiSchemas(host.readBundled);
   }
 

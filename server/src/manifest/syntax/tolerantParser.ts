@@ -1,4 +1,4 @@
-import * as yaml from 'yaml';
+import type * as Yaml from 'yaml';
 import type { ReadProblem } from '../problem';
 import { blockIndent } from './decode';
 import { TooDeep } from './quickParser';
@@ -14,10 +14,13 @@ const STYLES: Readonly<Record<string, ScalarStyle>> = {
 
 /** Parses anything, recovering what it can. Only the first error is kept: the others follow from it. */
 export function parseTolerantly(source: string): { root: Node; problem?: ReadProblem } {
+  // Loaded on first use: most manifests never need it.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const yaml = require('yaml') as typeof Yaml;
   // kubectl reads no further than an end-of-document mark.
   const readable = source.slice(0, /^\.\.\.(?=\s|$)/m.exec(source)?.index);
   const parsed = yaml.parseDocument(readable, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
-  const converter = new Converter(source);
+  const converter = new Converter(yaml, source);
   const root = converter.convert(parsed.contents, 0, 0);
   const [error] = parsed.errors.sort((a, b) => a.pos[0] - b.pos[0]);
   return {
@@ -30,19 +33,24 @@ class Converter {
   problem: ReadProblem | undefined;
   private readonly anchors = new Map<string, Node>();
 
-  constructor(private readonly source: string) {}
+  constructor(
+    private readonly yaml: typeof Yaml,
+    private readonly source: string,
+  ) {}
 
   convert(from: unknown, fallbackOffset: number, depth: number): Node {
     if (depth > MAX_DEPTH) throw new TooDeep(fallbackOffset);
-    if (yaml.isPair(from)) {
+    if (this.yaml.isPair(from)) {
       const entry = this.entry(from, fallbackOffset, depth);
       return { kind: 'map', start: entry.key.start, end: entry.value.end, flow: true, entries: [entry] };
     }
-    if (!yaml.isNode(from) || !from.range) return emptyScalar(fallbackOffset);
+    if (!this.yaml.isNode(from) || !from.range) return emptyScalar(fallbackOffset);
     const [start, end] = from.range;
-    if (yaml.isAlias(from)) return this.alias(from.source, start, end);
+    if (this.yaml.isAlias(from)) return this.alias(from.source, start, end);
     if (from.anchor) this.anchors.delete(from.anchor);
-    const node = yaml.isScalar(from) ? this.scalar(from, start, end) : this.collection(from, start, end, depth + 1);
+    const node = this.yaml.isScalar(from)
+      ? this.scalar(from, start, end)
+      : this.collection(from, start, end, depth + 1);
     if (from.tag) node.tag = from.tag.replace('tag:yaml.org,2002:', '!!');
     if (from.anchor) this.anchor(from.anchor, node);
     return node;
@@ -63,7 +71,7 @@ class Converter {
     return { kind: 'alias', start, end, target };
   }
 
-  private scalar(from: yaml.Scalar, start: number, end: number): ScalarNode {
+  private scalar(from: Yaml.Scalar, start: number, end: number): ScalarNode {
     const style = STYLES[from.type ?? ''] ?? 'plain';
     const text = from.source ?? '';
     if (style === 'plain' && start === end) return emptyScalar(this.endOfContentBefore(start));
@@ -72,9 +80,9 @@ class Converter {
     return { kind: 'scalar', start, end: this.endOfContentBefore(end), style, text, indent };
   }
 
-  private collection(from: yaml.YAMLMap | yaml.YAMLSeq, start: number, end: number, depth: number): Node {
+  private collection(from: Yaml.YAMLMap | Yaml.YAMLSeq, start: number, end: number, depth: number): Node {
     const flow = from.flow === true;
-    if (yaml.isMap(from)) {
+    if (this.yaml.isMap(from)) {
       const entries = from.items.map((pair) => this.entry(pair, start, depth));
       return { kind: 'map', start, end: flow ? end : (entries.at(-1)?.value.end ?? end), flow, entries };
     }
@@ -83,7 +91,7 @@ class Converter {
     return { kind: 'list', start, end: flow ? end : (items.at(-1)?.end ?? end), flow, items, dashes };
   }
 
-  private entry(pair: yaml.Pair, fallbackOffset: number, depth: number): Entry {
+  private entry(pair: Yaml.Pair, fallbackOffset: number, depth: number): Entry {
     const key = this.convert(pair.key, fallbackOffset, depth);
     return { key, value: this.convert(pair.value, key.end, depth) };
   }
