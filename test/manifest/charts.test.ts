@@ -84,7 +84,19 @@ test("an alert's own template does not excuse a syntax error", () => {
   expect(findingsOf(text).map(({ rule }) => rule)).toEqual(['yaml-syntax']);
 });
 
+test('fields that a chart always writes together may clash', () => {
+  const chart = (fields) => pod(`${fields}${CONTAINERS}`, '  labels:\n    {{- include "l" . | nindent 4 }}\n');
+  const guarded = (fields) => `  {{- if .a }}\n${fields}  {{- end }}\n`;
+  const rulesOf = (fields) => findingsOf(chart(fields)).map(({ rule }) => rule);
+  const [own, host] = ['  hostUsers: false\n', '  hostPID: true\n'];
+  expect(rulesOf(own + host)).toEqual(['user-namespace-conflict']);
+  expect(rulesOf(guarded(own + host))).toEqual(['user-namespace-conflict']);
+  expect(rulesOf(own + guarded(host))).toEqual([]);
+  expect(rulesOf(guarded(own) + guarded(host))).toEqual([]);
+});
+
 test.each([
+  ['an OpenShift template', 'apiVersion: v1\nkind: Template\nmetadata:\n  name: a\nobjects: []\n'],
   [
     'encrypted by SOPS',
     'apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\ndata:\n  a: ENC[AES256_GCM,data:YQ==]\nsops:\n  mac: ENC[a]\n',

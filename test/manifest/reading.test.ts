@@ -118,6 +118,16 @@ describe('bad input', () => {
     [`${MAP}data: {a: b\nimmutable: true\n`, /^\{$/, 'not closed'],
     [`${MAP}data:\n  key: [a, b\n  b: c\n`, /^\[$/, 'not closed'],
     [`${MAP}data:\n    a: b\n  c: d\n`, 'c:', 'line up'],
+    [`${MAP}data:\n  a: b\n   c: d\n`, /^c$/, '`c` is indented under `a`'],
+    [`${MAP}data:\n  a: b\n  c:d\n`, 'c:d', 'space after its `:`'],
+    [`${MAP}  ownerReferences:\n  -name: a\n    kind: b\n`, '-name', 'space after its `-`'],
+    [`${MAP}  finalizers: ["a" "b"]\n`, '"b"', 'comma is missing'],
+    [`${MAP}  finalizers:\n  - *\n`, '*', 'needs quotes'],
+    [`${MAP}<<<<<<< HEAD\ndata: {}\n=======\n>>>>>>> b\n`, '<<<<<<< HEAD', 'merge conflict'],
+    [`${MAP}--\n${MAP}`, '--', 'separator'],
+    [`${MAP}// note\ndata: {}\n`, '// note', 'starts with `#`'],
+    [`\`\`\`yaml\n${MAP}`, 'yaml', 'Markdown'],
+    [`kubectl apply -f - <<EOF\n${MAP}EOF\n`, 'kubectl', 'shell command'],
     [`${MAP}data: *gone\n`, '*gone', 'anchor'],
     [`${MAP}--- data: {}\n`, '--- data: {}', 'line of its own'],
   ])('one finding names the cause of %j', (text, token, cause) => {
@@ -125,6 +135,20 @@ describe('bad input', () => {
     expect(findings.map(({ rule }) => rule)).toEqual(['yaml-syntax']);
     expect(findings[0].text).toMatch(token);
     expect(findings[0].message).toMatch(cause);
+  });
+
+  test('a missing separator is one finding', () => {
+    checkFindings(`${MAP}data: {}\n${MAP}data: {}\n`, [['duplicate-key', 'apiVersion', 'Put `---` between']]);
+  });
+
+  test('a misspelt apiVersion or kind is named', () => {
+    checkFindings(MAP.replace('apiVersion', 'apiVerison'), [['unknown-kind', 'apiVerison', 'mean `apiVersion`']]);
+    checkFindings(MAP.replace('kind', 'knd'), [['unknown-kind', 'knd', 'mean `kind`']]);
+  });
+
+  test('a forgotten `spec` line is one finding', () => {
+    const text = `${MAP.replace('ConfigMap', 'Pod')}  containers:\n  - {name: a, image: a}\n`;
+    checkFindings(text, [['unknown-field', 'containers', 'belongs in `spec`']]);
   });
 
   test('non-breaking spaces get one finding, and the rest is checked as it was meant', () => {

@@ -28,6 +28,12 @@ export function evaluate(root: Node, mask: MaskedText | undefined): Evaluation {
   return { value, problems: evaluator.problems, templated: evaluator.templated, keysUnknown: evaluator.keysUnknown };
 }
 
+const TYPE_KEYS = ['apiVersion', 'kind'];
+
+function countOf(name: string, { entries }: MapNode): number {
+  return entries.filter(({ key }) => key.kind === 'scalar' && key.text === name).length;
+}
+
 class Evaluator {
   readonly problems: ReadProblem[] = [];
   templated = false;
@@ -36,6 +42,7 @@ class Evaluator {
   private outerAlias: Node | undefined;
   private aliasedValues = 0;
   private overLimit = false;
+  private startsOver = false;
 
   constructor(private readonly mask: MaskedText | undefined) {}
 
@@ -118,7 +125,7 @@ class Evaluator {
         let value = this.child(key, entry.value, key);
         if (Object.hasOwn(map, key) && !merged?.delete(key)) {
           // Two `if`s of a template may each set the field.
-          if (!this.mask?.partial) this.reportDuplicate(entry.key, key);
+          if (!this.mask?.partial) this.reportDuplicate(entry.key, key, node);
           else if (!sameValue(map[key], value)) value = UNKNOWN;
         }
         setEntry(map, key, value);
@@ -142,9 +149,16 @@ class Evaluator {
     }
   }
 
-  private reportDuplicate({ start, end }: Node, key: string): void {
-    const message = `\`${key}\` is set twice. kubectl keeps this value and drops the earlier one.`;
-    if (!this.outerAlias) this.problems.push({ kind: 'duplicate-key', start, end, message, path: [...this.path, key] });
+  private reportDuplicate({ start, end }: Node, key: string, owner: MapNode): void {
+    const atTop = this.path.length === 0;
+    if (this.outerAlias || (atTop && this.startsOver)) return;
+    // A second `apiVersion` with a second `kind` is another object, whose other fields are all duplicates too.
+    this.startsOver ||= atTop && TYPE_KEYS.includes(key) && TYPE_KEYS.every((name) => countOf(name, owner) > 1);
+    const message =
+      atTop && this.startsOver
+        ? 'Another object starts here, so kubectl drops the one above. Put `---` between them.'
+        : `\`${key}\` is set twice. kubectl keeps this value and drops the earlier one.`;
+    this.problems.push({ kind: 'duplicate-key', start, end, message, path: [...this.path, key] });
   }
 
   private reject({ start, end }: Node, message: string): void {

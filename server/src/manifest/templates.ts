@@ -2,6 +2,8 @@ import type { Span } from './syntax/tree';
 import { findActions, isAlone, startsLine, type Action } from './template/actions';
 import { findBlocks, inDoubt, isDefinition, leftOut } from './template/branches';
 
+import { hasDirectiveComments } from './template/placeholders';
+
 export { mayBeTemplated } from './template/placeholders';
 
 export interface MaskedText {
@@ -126,4 +128,17 @@ export function maskTemplate(source: string): MaskedText[] {
     const doubts = inDoubt(source, blocks, pick).map(({ start, end }) => ({ start, end, writesLines: false }));
     return { text: reading.text, holes: [...holes, ...doubts], partial };
   });
+}
+
+/** Whether a template writes all of these places or none. */
+export function areWrittenTogether(source: string, offsets: readonly number[]): boolean {
+  const branches = findBlocks(findActions(source), source.length).flatMap((block) => block.branches);
+  const holds =
+    ({ start, end }: Span) =>
+    (offset: number) =>
+      start <= offset && offset < end;
+  return (
+    !hasDirectiveComments(source) &&
+    branches.every((branch) => offsets.every(holds(branch)) || !offsets.some(holds(branch)))
+  );
 }

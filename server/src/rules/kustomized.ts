@@ -1,5 +1,5 @@
 import type { Field } from '../kube/field';
-import type { KustomizeRole } from '../workspace/kustomize';
+import type { Additions } from '../workspace/kustomize';
 
 const LABEL_FIELDS = new Set<unknown>(['selector', 'matchLabels', 'labels']);
 /** Text that is written to be replaced, such as `PATCH_ME` or `SERVICE_NAME.svc`. */
@@ -11,7 +11,7 @@ function isStandIn(text: string | undefined): boolean {
 }
 
 /** Whether the build of a kustomization may supply what a rule misses in one of its resources. */
-export function isFilledInByKustomize(rule: string, field: Field, role: KustomizeRole): boolean {
+export function isFilledInByKustomize(rule: string, field: Field, additions: () => Additions): boolean {
   const { key, value } = field;
   // A patch often adds the volume or the claim that a container already names.
   const patchable =
@@ -20,6 +20,6 @@ export function isFilledInByKustomize(rule: string, field: Field, role: Kustomiz
   const isLabel = LABEL_FIELDS.has(key) && rule !== 'unknown-field' && rule !== 'wrong-type';
   const isNamespace = key === 'namespace' && (value === undefined || (field.parent?.key === 'metadata' && patchable));
   if (!patchable && !isLabel) return false;
-  const { patched, labelled, namespace } = role.withOverlays();
+  const { patched, labelled, namespace } = additions();
   return (patchable && patched === true) || (isLabel && labelled === true) || (isNamespace && namespace !== undefined);
 }

@@ -3,7 +3,9 @@ import { startsWithPath, type Path } from '../kube/value';
 import type { ManifestDocument } from '../manifest/document';
 import type { KubeObject } from '../manifest/objects';
 import type { Span } from '../manifest/syntax/tree';
+import { areWrittenTogether } from '../manifest/templates';
 import type { Severity } from '../workspace/config';
+import type { Additions } from '../workspace/kustomize';
 import type { Scope } from '../workspace/scope';
 import type { Workspace } from '../workspace/workspace';
 import { isFilledInByKustomize } from './kustomized';
@@ -35,6 +37,15 @@ export function spanOfReport({ document, path, options }: Report): Span {
 
 type Phase = 'check' | 'checkInWorkspace';
 
+interface Pass {
+  readonly reports: readonly Report[];
+  /** A report waits for the search for overlays, which must not delay an editor's first findings. */
+  readonly heldBack: boolean;
+}
+
+/** Rules about two written fields that clash, whatever else is added. */
+const CLASHES = new Set(['user-namespace-conflict', 'duplicate-entry']);
+
 /** Runs rules in their registry's order, and keeps each document's reports for as long as they hold. */
 export class RuleRunner {
   private readonly documentRules: readonly Rule[];
@@ -48,17 +59,28 @@ export class RuleRunner {
   }
 
   local(document: ManifestDocument, scope: Scope): readonly Report[] {
-    return this.workspace.memo(document, 'local reports', () => {
-      const run = new Run(this.workspace, scope, document, []);
-      for (const rule of this.documentRules) run.call(rule, 'checkDocument', undefined);
-      return this.runOnObjects(run, document, 'check');
-    });
+    return this.firstPass(document, scope).reports;
+  }
+
+  private firstPass(document: ManifestDocument, scope: Scope): Pass {
+    const { workspace } = this;
+    return workspace.memo(document, 'local reports', () =>
+      this.runLocally(document, scope, workspace.judgements.loadsInBackground()),
+    );
+  }
+
+  private runLocally(document: ManifestDocument, scope: Scope, hurried: boolean): Pass {
+    const run = new Run(this.workspace, scope, document, [], hurried);
+    for (const rule of this.documentRules) run.call(rule, 'checkDocument', undefined);
+    return { reports: this.runOnObjects(run, document, 'check'), heldBack: run.heldBack };
   }
 
   /** The local reports, and those that need other files. */
   all(document: ManifestDocument, scope: Scope): readonly Report[] {
     return this.workspace.memo(document, 'all reports', () => {
-      const run = new Run(this.workspace, scope, document, this.local(document, scope));
+      const first = this.firstPass(document, scope);
+      const { reports } = first.heldBack ? this.runLocally(document, scope, false) : first;
+      const run = new Run(this.workspace, scope, document, reports, false);
       return this.runOnObjects(run, document, 'checkInWorkspace');
     });
   }
@@ -92,6 +114,7 @@ export class RuleRunner {
 /** The context that rules report to. It decides which reports can be trusted. */
 class Run implements WorkspaceContext {
   readonly reports: Report[];
+  heldBack = false;
   readonly profile;
   readonly schemas;
   private rule: Rule | undefined;
@@ -102,6 +125,7 @@ class Run implements WorkspaceContext {
     readonly scope: Scope,
     private readonly document: ManifestDocument,
     earlier: readonly Report[],
+    private readonly hurried: boolean,
   ) {
     this.reports = [...earlier];
     this.profile = scope.config.profile;
@@ -148,10 +172,30 @@ class Run implements WorkspaceContext {
     if (field.isUnknown && !onWrittenKey && !options.inString) return false;
     const { brokenAt, partial } = this.document;
     if (brokenAt !== undefined && spanOfReport(report).end >= this.lastTrustedOffset(brokenAt)) return false;
-    if (partial || (object && this.workspace.isPatch(object))) {
-      return field.value !== undefined && (options.standsAlone ?? rule.standsAlone) === true;
+    const isPatch = object !== undefined && this.workspace.isPatch(object);
+    // A patch that has a target may be given any name.
+    if (isPatch && rule.name === 'invalid-name' && field.parent?.key === 'metadata') return false;
+    if (partial || isPatch) {
+      return field.value !== undefined && ((options.standsAlone ?? rule.standsAlone) === true || this.isClash(report));
     }
-    return !isFilledInByKustomize(rule.name, field, this.workspace.kustomizations.roleOf(this.document.file));
+    return !isFilledInByKustomize(rule.name, field, () => this.additions());
+  }
+
+  private isClash({ rule, path, options: { related = [] } }: Report): boolean {
+    const { document } = this;
+    const written = related.filter(
+      ({ object, field }) => object.document === document && field.isSet && !field.isUnknown,
+    );
+    if (!CLASHES.has(rule.name) || written.length === 0 || written.length < related.length) return false;
+    const offsets = [path, ...written.map(({ field }) => field.path)].map((at) => document.spanOf(at).start);
+    return areWrittenTogether(document.text, offsets);
+  }
+
+  private additions(): Additions {
+    const role = this.workspace.kustomizations.roleOf(this.document.file);
+    if (!this.hurried || !role.needsSearch()) return role.withOverlays();
+    this.heldBack = true;
+    return { patched: true, labelled: true, namespace: '' };
   }
 
   /** A broken line may have been read as the continuation of the line above it. */

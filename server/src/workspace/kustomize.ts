@@ -38,6 +38,8 @@ export interface KustomizeRole extends Additions {
   readonly patch: boolean;
   /** What any kustomization of the workspace may add. Costly: for when there is something to report. */
   withOverlays(): Additions;
+  /** Whether `withOverlays` would have to list the workspace's files. */
+  needsSearch(): boolean;
 }
 
 interface Kustomization {
@@ -106,14 +108,20 @@ export class Kustomizations {
     // An optional patch is named in a comment, to be switched on.
     const patched = !isResource && above[0]?.text.includes(baseName(path));
     const own = patch ? {} : owners.map(({ additions }) => additions).reduce(combine, { patched });
+    // A file with no kustomization above it is hardly part of a build, unless its folder is named like one.
+    const isInBuild = above.length > 0 || /\/(base|common|shared|overlay|component)s?\//.test(path);
     let all: Additions | undefined;
-    return { ...own, patch, withOverlays: () => (all ??= combine(own, this.overlaysOf(path, above))) };
+    return {
+      ...own,
+      patch,
+      withOverlays: () => (isInBuild ? (all ??= combine(own, this.overlaysOf(path))) : own),
+      needsSearch: () => isInBuild && this.rootsOf(path).some((root) => !this.byRoot.has(root)),
+    };
   }
 
   /** An overlay stands beside its base, and may be the base of another. */
-  private overlaysOf(path: string, above: readonly Kustomization[]): Additions {
-    // A file with no kustomization above it is hardly part of a build, unless its folder is named like one.
-    const all = above.length > 0 || /\/(base|common|shared|overlay|component)s?\//.test(path) ? this.around(path) : [];
+  private overlaysOf(path: string): Additions {
+    const all = this.around(path);
     let additions: Additions = { patched: all.some(({ patches }) => patches.includes(path)) };
     const included = new Set([path]);
     for (const part of included) {

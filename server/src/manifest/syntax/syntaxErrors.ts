@@ -7,10 +7,23 @@ const MISALIGNED = 'This line does not line up with the lines around it. Check i
 const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
   [/Nested mappings|Block collection cannot have same-line/, 'A value that contains `: ` needs quotes, and a nested field needs a line of its own.'],
   [/Implicit map keys need|Implicit keys need to be on a single line/, 'A field needs `: ` after its name, and the same indentation as its neighbours.'],
+  [/Unexpected flow-(map|seq)-end/, 'This bracket closes nothing.'],
   [/same column|without - indicator|block sequence may not be used|Unexpected .* token|Unexpected scalar/, MISALIGNED],
+  [/Missing , /, 'A comma is missing before this, or a quote ends the text before it too early.'],
   [/Invalid escape sequence/, 'YAML has no such escape. Double the backslash, or use single quotes.'],
-  [/reserved character|cannot start with/, 'A value that starts with this character needs quotes.'],
+  [/reserved character|cannot start with|cannot be an empty string/, 'A value that starts with this character needs quotes.'],
 ]; // prettier-ignore
+
+/** What a line that YAML cannot read was meant to be. */
+const STRAY_LINES: readonly (readonly [RegExp, string])[] = [
+  [/^(<{7}|={7}|>{7})( |$)/, 'This is the mark of a merge conflict. Keep one side, and remove the marks.'],
+  [/^ *(--|-{3,}|[–—]+-*)$/, 'A document separator is `---`, at the start of a line of its own.'],
+  [/^ *```/, 'This is a Markdown code fence, not YAML. Remove it.'],
+  [/<<-? *['"]?EOF\b|^EOF$|^\$ /, 'This is part of a shell command, not YAML. Remove it.'],
+  [/^ *\/[/*]/, 'A comment in YAML starts with `#`.'],
+  [/^ *-[A-Za-z][\w./-]*:( |$)/, 'An item needs a space after its `-`.'],
+  [/^[ -]*[A-Za-z][\w./-]*:[^\s/:](?!.*: )/, 'A field needs a space after its `:`.'],
+];
 
 /** Says what to do, where the library says what it expected. */
 export function describeSyntaxError(source: string, root: Node, error: YAMLError): ReadProblem {
@@ -22,11 +35,37 @@ export function describeSyntaxError(source: string, root: Node, error: YAMLError
     const message = 'This line is indented with a tab. YAML allows only spaces.';
     return { kind: 'syntax', start: tab.index, end: tab.index + tab[0].length, message };
   }
+  const slip = strayLine(source, start) ?? overIndented(source, start, error);
+  if (slip) return slip;
   const afterQuotes = /Unexpected .* at node end/.test(error.message) && /["'] *$/.test(source.slice(start - 9, start));
   const message = afterQuotes
     ? 'Text follows the closing quote. Put the whole value in the other kind of quotes.'
     : (EXPLANATIONS.find(([pattern]) => pattern.test(error.message))?.[1] ?? `Invalid YAML: ${error.message}.`);
   return { kind: 'syntax', start, end, message };
+}
+
+function lineAt(source: string, offset: number): { start: number; text: string } {
+  const start = offset === 0 ? 0 : source.lastIndexOf('\n', offset - 1) + 1;
+  return { start, text: /^.*/.exec(source.slice(start))?.[0].trimEnd() ?? '' };
+}
+
+function strayLine(source: string, offset: number): ReadProblem | undefined {
+  const { start, text } = lineAt(source, offset);
+  const message = STRAY_LINES.find(([pattern]) => pattern.test(text))?.[1];
+  return message ? { kind: 'syntax', start: start + text.search(/\S/), end: start + text.length, message } : undefined;
+}
+
+/** A field that is indented too far continues the value above it, which is where the library complains. */
+function overIndented(source: string, offset: number, error: YAMLError): ReadProblem | undefined {
+  if (!/Nested mappings|Implicit keys need to be on a single line/.test(error.message)) return undefined;
+  const line = lineAt(source, offset);
+  const [, lead, above, value] = /^([ -]*)([\w./-]+): +(\S.*)$/.exec(line.text) ?? [];
+  const lineEnd = line.start + line.text.length;
+  const [gap, indent, key] = /^\s*\n( *)([\w./-]+):(?=\s|$)/.exec(source.slice(lineEnd)) ?? [];
+  if (!gap || !key || !value || /:( |$)/.test(value) || (indent?.length ?? 0) <= (lead?.length ?? 0)) return undefined;
+  const end = lineEnd + gap.length - 1;
+  const message = `\`${key}\` is indented under \`${above}\`, which already has a value. Line it up with \`${above}\`.`;
+  return { kind: 'syntax', start: end - key.length, end, message };
 }
 
 /** Files are cut at every `---` that stands alone, so one that is still here has company, which kubectl refuses. */

@@ -114,7 +114,14 @@ function misplaced(field: Field, owner: Owner, outer: readonly Owner[]): Advice 
     const advice = down(distance, true) ?? up(distance) ?? (distance === 1 ? down(1, false) : undefined);
     if (advice) return advice;
   }
-  return down(2, false);
+  const across = (): Advice | undefined => {
+    const [parent] = outer;
+    const [home, ...others] = parent ? homesBelow(parent.field, parent.schema, field, 1) : [];
+    if (!parent || !home || others.length > 0) return undefined;
+    const way = formatPath(home.path.slice(parent.field.path.length));
+    return moveTo(home, ` It belongs in \`${way}\`.`, `into ${way}`);
+  };
+  return down(2, false) ?? (outer.length === 1 ? across() : undefined);
 }
 
 function firstUnwritten(field: Field): Field {

@@ -23,6 +23,8 @@ export const unknownKind: Rule = {
     const { schemas } = context;
     // A kubeconfig is `v1` too, but is no API object and has no metadata.
     if (schemas.info(apiVersion, kind) || !root.has('metadata') || !root.has('apiVersion') || !root.has('kind')) return;
+    // `oc process` expands an OpenShift template; no server sees it.
+    if (kind === 'Template' && root.has('objects')) return;
     if (removedVersion(apiVersion, kind) && templateChoosesVersion(object)) return;
     // The group of a custom resource always has a dot.
     if (schemas.isBuiltInGroup(group) || (!group.includes('.') && versionsOf(kind, context).length > 0))
@@ -35,14 +37,25 @@ export const unknownKind: Rule = {
     const [kind, apiVersion] = [root.get('kind'), root.get('apiVersion')];
     const [known] = apiVersion.isUnset && kind.string ? versionsOf(kind.string, context) : [];
     const options = { standsAlone: false, covers: [root] };
-    if (known) {
+    const absent = known ? 'apiVersion' : 'kind';
+    const isOurs = known ?? (kind.isUnset && schemas.kinds().some((info) => info.apiVersion === apiVersion.value));
+    const [written, slip] = (isOurs && root.entries().find(([key]) => key !== absent && nearest(key, [absent]))) || [];
+    if (slip) {
+      const edits = [{ op: 'rename', path: slip.path, key: absent } as const];
+      const fixes = [{ title: `Rename to ${absent}`, safety: 'unsafe', edits } as const];
+      report(slip, `An object has no field \`${written}\`. Did you mean \`${absent}\`?`, {
+        ...options,
+        on: 'key',
+        fixes,
+      });
+    } else if (known) {
       const edits = [{ op: 'set', path: apiVersion.path, value: known.apiVersion } as const];
       const fixes = [{ title: `Add apiVersion: ${known.apiVersion}`, safety: 'unsafe', edits } as const];
       report(kind, `This ${kind.string} has no \`apiVersion\`. Add \`apiVersion: ${known.apiVersion}\`.`, {
         ...options,
         fixes,
       });
-    } else if (kind.isUnset && schemas.kinds().some((info) => info.apiVersion === apiVersion.value)) {
+    } else if (isOurs) {
       report(apiVersion, 'This object has no `kind`.', options);
     }
   },
