@@ -34,7 +34,15 @@ export const FIX_CASES = [
     'GC.memory.isLessThan(quantity("1Ti"))',
   ],
   [GPU, `${NVIDIA} && device.attributes.brand == "Nvidia"`, 'brand', `${NVIDIA} && G.brand == "Nvidia"`],
+  [GPU, 'device.capacity["memory"] >= quantity("40Gi")', '"memory"', 'GC["memory"].compareTo(quantity("40Gi")) >= 0'],
   // Quantities
+  [GPU, 'GC.memory == quantity(40Gi)', '40Gi', 'GC.memory == quantity("40Gi")'],
+  [
+    GPU,
+    'cel.bind(m, GC.?memory, m.hasValue() && m.value().isInteger())',
+    'm',
+    'cel.bind(m, GC.?memory, m.hasValue() && GC.?memory.value().isInteger())',
+  ],
   [GPU, 'GC.memory >= 40', '>=', 'GC.memory.compareTo(quantity("40")) >= 0'],
   [GPU, 'GC.memory > "40Gi"', '>', 'GC.memory.compareTo(quantity("40Gi")) > 0'],
   [GPU, 'GC.memory >= 40Gi', '40Gi', 'GC.memory.compareTo(quantity("40Gi")) >= 0'],

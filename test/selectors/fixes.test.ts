@@ -127,9 +127,16 @@ test.each([
   expect(findingsOf(documents(withSelectors('gpu.nvidia.com', expression)))[0].fixes()[0].safety).toBe(safety);
 });
 
-test.each(['GC.memory >= "plenty"', 'G.driverVersion == "newest"', 'G.index == 0', 'device.attributes.brand == "a"'])(
-  '%s has no fix',
-  (expression) => {
-    expect(findingsOf(documents(withSelectors('gpu.nvidia.com', expression)))[0].fixes()).toEqual([]);
-  },
-);
+test.each([
+  'GC.memory >= "plenty"',
+  'G.driverVersion == "newest"',
+  'G.index == 0',
+  'G.brand =~ "a"',
+  'device.attributes["nvidia.com/gpu.product"] == "a"',
+])('%s has no fix', (expression) => {
+  expect(findingsOf(documents(withSelectors('gpu.nvidia.com', expression)))[0].fixes()).toEqual([]);
+});
+
+test('a domain that is left out has no fix if the class does not give one', () => {
+  expect(findingsOf(documents(withSelectors('unseen', 'device.attributes.brand == "a"')))[0].fixes()).toEqual([]);
+});

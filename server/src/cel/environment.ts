@@ -104,6 +104,7 @@ function build(features: SelectorFeatures): Environment {
   const named =
     'int uint double bool string bytes null type list(dyn) map(dyn, dyn) optional(dyn) duration timestamp ip cidr';
   const typeNames = new Map(parseTypes(named).map((type) => [WRITTEN_TYPE_NAMES[type.name] ?? type.name, type]));
+  typeNames.set('google.protobuf.Empty', makeType('message'));
   return { features, functions, deviceFields, typeNames, messages: messages() };
 }
 

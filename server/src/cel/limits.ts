@@ -22,7 +22,11 @@ export function tooLong(text: string): Problem | undefined {
 export function wrongResult(tree: Expr, type: Type, { listAttributes }: SelectorFeatures): Problem | undefined {
   if ((type.name === 'bool' && !type.nullable) || type.name === (listAttributes ? 'dyn' : 'any')) return undefined;
   const hint =
-    type.name === 'optional' ? 'Add `.orValue(false)` or `.hasValue()`.' : 'Compare it with something, using `==`.';
+    type.name === 'optional'
+      ? 'Add `.orValue(false)` or `.hasValue()`.'
+      : tree.kind === 'call' && tree.name.text === 'compareTo'
+        ? '`compareTo` gives -1, 0 or 1: add `>= 0` for "at least", or `== 0` for "exactly".'
+        : 'Compare it with something, using `==`.';
   const message = `A selector must give true or false, but this gives \`${formatType(type)}\`. ${hint}`;
   return { kind: 'type', start: tree.start, end: tree.end, message, node: tree };
 }

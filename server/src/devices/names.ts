@@ -13,7 +13,7 @@ export interface NameProblem {
   readonly fault: 'domain' | 'name' | 'kind' | 'removed' | 'deprecated';
   readonly message: string;
   readonly meant?: KindAndName;
-  /** A mistake even in code that is ready for the name to be missing. */
+  /** A near miss of a name in a closed schema: a mistake even in code that is ready for the name to be missing. */
   readonly evident: boolean;
 }
 
@@ -112,7 +112,9 @@ export function judgeName(catalog: DriverCatalog, written: KindAndName, use: Nam
   const otherKind = kind === 'capacity' ? 'attributes' : 'capacity';
   if (definitionsOf(catalog, otherKind, written).some(({ removed }) => !removed)) {
     const is = otherKind === 'capacity' ? 'a capacity, not an attribute' : 'an attribute, not a capacity';
-    return { fault: 'kind', message: `\`${name}\` is ${is}.`, meant: { ...written, kind: otherKind }, evident: true };
+    const meant = { ...written, kind: otherKind } as const;
+    const message = `\`${name}\` is ${is}.`;
+    return { fault: 'kind', message, meant, evident: isClosed(catalog, domain) };
   }
   const inDomain = (schema: DriverSchema): boolean =>
     schema.name === domain || [...schema.attributes, ...schema.capacity].some((entry) => entry.domain === domain);
@@ -132,10 +134,33 @@ export function judgeName(catalog: DriverCatalog, written: KindAndName, use: Nam
   if (!closed && (!meant || authority?.origin === 'inferred')) return undefined;
   const others = namesIn(sources, name).filter((other) => other.kind === kind && other.domain === domain);
   const hint =
-    didYouMean(written, meant) ||
+    didYouMean(written, meant ?? relatedName(written, sources)) ||
     (others.length > 0 ? ` It has ${listed([...new Set(others.map((other) => other.name))])}.` : '');
   const message = `\`${domain}\` has no ${closed ? '' : 'known '}${NOUNS[kind]} \`${name}\`.${hint}`;
   return { fault: 'name', message, meant, evident: closed && meant?.domain === domain };
+}
+
+function isClosed(catalog: DriverCatalog, domain: string): boolean {
+  return catalog.schemas().some(({ name, open }) => name === domain && !open);
+}
+
+/** Words that people use for a name, on any driver that has that name. */
+const SYNONYMS: Readonly<Record<string, RegExp>> = {
+  productName: /model|product|gpu(name|type)|^name$/i,
+  model: /product/i,
+  memory: /vram|^mem/i,
+  cudaComputeCapability: /computeCap|cudaM(aj|in)or/i,
+};
+
+/** A name that is too far off to be a slip, such as `memory` for `memoryGiB`. Its values may differ, so it is no fix. */
+function relatedName(written: KindAndName, schemas: readonly DriverSchema[]): KindAndName | undefined {
+  const names = namesIn(schemas, written.name).filter(({ domain }) => domain === written.domain);
+  const lower = written.name.toLowerCase();
+  const parts = names.filter(({ name }) => name.length > 4 && lower.includes(name.toLowerCase()));
+  return (
+    parts.sort((a, b) => b.name.length - a.name.length)[0] ??
+    names.find(({ name }) => Object.hasOwn(SYNONYMS, name) && SYNONYMS[name]?.test(written.name))
+  );
 }
 
 function schemasOf(catalog: DriverCatalog, drivers: readonly string[] = []): DriverSchema[] {
@@ -152,7 +177,7 @@ function retirement(written: KindAndName, definitions: readonly NameSchema[]): N
   const instead = use === undefined ? '' : ` Use \`${use}\`.`;
   if (!removed) {
     const message = `\`${name}\` is deprecated${deprecated?.since ? ` since ${deprecated.since}` : ''}.${instead}`;
-    return { fault: 'deprecated', message, meant, evident: true };
+    return { fault: 'deprecated', message, meant, evident: false };
   }
   const last = removed.after ? `; the last release with it was ${removed.after}` : '';
   const message = `\`${domain}\` no longer publishes \`${name}\`${last}.${instead || ' It has no replacement.'}`;
@@ -183,10 +208,19 @@ function unknownDomain(catalog: DriverCatalog, written: KindAndName, use: NameUs
   const [home] = domainsWithName(own);
   const classDriver = catalog.deviceClass(domain)?.driver ?? (domain === className ? home : undefined);
   if (classDriver !== undefined && classDriver !== domain)
-    return problem(`\`${domain}\` is a DeviceClass, not a domain of names.`, classDriver, true);
-  if (domain.includes('/')) return problem(`\`${domain}\` is not a domain: a domain has no \`/\`.`, home, true);
+    return problem(`\`${domain}\` is a DeviceClass, not a domain of names.`, classDriver, false);
+  if (domain.includes('/')) return problem(`\`${domain}\` is not a domain: a domain has no \`/\`.`, home, false);
   const slip = slipFor(domain, domainsWithName(everySchema(catalog)));
-  if (slip !== undefined) return problem(`No known driver has the domain \`${domain}\`.`, slip, true);
+  if (slip !== undefined)
+    return problem(`No known driver has the domain \`${domain}\`.`, slip, isClosed(catalog, slip));
+  const asName = namesIn(own, domain).find((other) => other.name === domain);
+  if (asName) {
+    const right = `device.${asName.kind}["${asName.domain}"].${domain}`;
+    return problem(`\`${domain}\` is a name, and its domain must come first. Write \`${right}\`.`, undefined, false);
+  }
+  const dotted = drivers?.find((driver) => driver.startsWith(`${domain}.${name}`));
+  if (dotted)
+    return problem(`A domain with dots goes in brackets. Write \`device.${kind}["${dotted}"]\`.`, undefined, false);
   if (!drivers?.every((driver) => catalog.forDriver(driver)?.open === false)) return undefined;
   const near = nearest(
     domain,

@@ -5,6 +5,8 @@ const CORNERS = String.raw`
 .device.driver == "a" ¦ [1].all(device, .device == 1) ¦ [1].all(.x, x == 1) ¦ .size("a") == 1 ¦ .has(device.driver) ¦ .optional.of(1).hasValue()
 [1].all(int, int == 1) ¦ [1].all(optional, optional.of(1).hasValue()) ¦ cel.bind(device, 1, device == 1) ¦ cel.bind(net, {"IP": 1}, net.IP == 1)
 dyn(net.IP) != null ¦ dyn(kubernetes.Quantity) != null ¦ dyn(dyn) != null ¦ dyn(google.protobuf.Empty{}) != null ¦ google.protobuf.BoolValue{value: true}
+google.protobuf.NullValue.NULL_VALUE == 0 ¦ has(google.protobuf.NullValue.NULL_VALUE) ¦ dyn(google.protobuf.Empty) != null ¦ dyn(google.protobuf.Struct) != null
+duration([].min()) > duration("1s") ¦ duration(1) > duration("1s") ¦ duration(size(device.driver)) > duration("1s") || true
 [,] == [] ¦ {,} == {} ¦ [1,,] == [] ¦ [?] == [] ¦ [?,] == [] ¦ [??optional.none()] == [] ¦ size("a",) == 1 ¦ [?GPU.model] == []
 !-1 ¦ -!true ¦ !!1 == 1 ¦ --1 == 1 ¦ ---1 == -1 ¦ - 1 == -1 ¦ 1--1 == 2 ¦ 1---1 == 0 ¦ -1u == 1u ¦ -0x10 == -16 ¦ 0X1 == 1 ¦ 01 == 1
 -9223372036854775808 < 0 ¦ --9223372036854775808 < 0 ¦ -(9223372036854775808) < 0 ¦ 1. == 1.0 ¦ 1e999 > 0.0 ¦ 1e-999 == 0.0

@@ -92,6 +92,11 @@ export function unknownFunction(
       '`includes` needs the feature gate DRAListTypeAttributes. Without it, use `==`, `in` or `contains`.';
     return { span: name, message };
   }
+  const [, order] = /^(?:is)?(greater|less)(?:Than)?OrEquals?(?:To)?$/i.exec(written) ?? [];
+  if (order) {
+    const operator = order.toLowerCase() === 'less' ? '<=' : '>=';
+    return { span, message: `Selectors have no function \`${written}\`. Write \`.compareTo(…) ${operator} 0\`.` };
+  }
   const candidates =
     targetType && prefix === undefined
       ? [...methodsOf(targetType, environment), ...[...MACRO_FORMS.keys()].filter(isLoopMacro)]
@@ -136,11 +141,17 @@ export function noOverload(
     const hint = node.operator === '!' ? ' To negate a comparison, put it in parentheses.' : '';
     return { message: `\`${node.operator}\` does not work on ${code(first)}.${hint}` };
   }
-  if (node.kind === 'binary') return { span: node.operatorSpan, message: operatorMessage(node, first, second) };
+  if (node.kind === 'binary') return { span: node.operatorSpan, message: operatorMessage(node, first, second, source) };
   const name = node.name.text;
   const isMethod = node.target !== undefined;
   const fitting = overloads.filter((overload) => (isMethod ? takesTarget(overload, first) : !overload.isMethod));
   const args = types.slice(Number(isMethod));
+  const [argument, extra] = node.args;
+  if (!isMethod && argument && !extra && first.name === name && (name === 'quantity' || name === 'semver'))
+    return {
+      replacement: source(argument),
+      message: `This is a ${name} already. Remove the \`${name}(…)\` around it.`,
+    };
   const wrapped = wrappedArgument(node.args, args, fitting, source);
   if (wrapped) return wrapped;
   const forms = [
@@ -178,13 +189,27 @@ function wrappedArgument(
   return { span: arg, replacement, message: `This must be a ${reader}, not ${code(type)}. Write \`${replacement}\`.` };
 }
 
-function operatorMessage({ operator }: Binary, left: Type, right: Type): string {
-  const problem = `\`${operator}\` does not work on ${code(left)} and ${code(right)}.`;
+const operand = (type: Type): string => (type.name === 'any' ? 'an attribute' : code(type));
+
+/** The right side as an argument of type `reader`, in the user's own figures where that is short and sure. */
+function asArgument(right: Expr, type: Type, reader: string, source: (span: Span) => string): string {
+  if (right.kind === 'literal' && (type.name === 'string' || type.name === 'int'))
+    return `${reader}(${type.name === 'string' ? source(right) : `"${source(right)}"`})`;
+  return type.name === reader && source(right).length <= 30
+    ? source(right)
+    : type.name === reader
+      ? '…'
+      : `${reader}("…")`;
+}
+
+function operatorMessage(node: Binary, left: Type, right: Type, source: (span: Span) => string): string {
+  const { operator } = node;
+  const problem = `\`${operator}\` does not work on ${operand(left)} and ${operand(right)}.`;
   const special = [left, right].find((type) => type.name === 'quantity' || type.name === 'semver')?.name;
-  const example = special === 'quantity' ? 'quantity("40Gi")' : 'semver("1.2.3")';
+  const example = special && asArgument(node.right, right, special, source);
   if (special && /^[<>]/.test(operator)) return `${problem} Write \`.compareTo(${example}) ${operator} 0\`.`;
   if (special && /^[=!]/.test(operator) && !unwrapHint(left, right))
-    return `${problem} Compare it with a ${special}, such as \`${example}\`.`;
+    return `${problem} Compare it with a ${special}${right.name === special ? '' : `: \`${example}\``}.`;
   if (special === 'quantity' && /^[+-]/.test(operator))
     return `${problem} Use \`.${operator === '+' ? 'add' : 'sub'}(…)\`.`;
   if (operator === 'in' && right.name === 'string') return `${problem} For part of a string, use \`.contains(…)\`.`;

@@ -2,6 +2,7 @@ import { dottedName, walk } from '../ast';
 import type { Binary, Call, Expr, Index, Item, Loop, Message, Name, Select, Span, Unary } from '../ast';
 import type { Environment, Overload } from '../environment';
 import { ORDERED_TYPES } from '../library/define';
+import { NULL_VALUE } from '../library/messages';
 import type { Problem } from '../problem';
 import { BOOL, DYN, ERROR, INT, formatType, isDynamic, makeType, paramOf, parseTypes, type Type } from '../types';
 import { badIndex, noOverload, notIterable, unknownField, unknownFunction, unknownName, type Advice } from './advice';
@@ -14,7 +15,7 @@ export interface Checked {
   readonly overloads: ReadonlyMap<Expr, readonly Overload[]>;
   /** For a variable, the name that declares it. `device` has none. */
   readonly declarations: ReadonlyMap<Expr, Name>;
-  /** For a node that names a type, that name. */
+  /** For a node that names a type or an enum value, that name. */
   readonly typeNames: ReadonlyMap<Expr, string>;
   readonly problems: readonly Problem[];
 }
@@ -145,10 +146,10 @@ class Checker {
   private typeName(node: Expr): Type | undefined {
     const name = dottedName(node)?.replace(/^\./, '') ?? '';
     const type = this.environment.typeNames.get(name);
-    if (!type) return undefined;
+    if (!type && name !== NULL_VALUE) return undefined;
     this.typeNames.set(node, name);
     walk(node, (part) => this.types.set(part, DYN));
-    return makeType('type', type);
+    return type ? makeType('type', type) : INT;
   }
 
   private select(node: Select): Type {

@@ -3,6 +3,7 @@ import type { Checked } from '../check/checker';
 import type { ByDomain, SelectorDevice } from '../device';
 import type { Environment } from '../environment';
 import { Failure, spend } from '../failure';
+import { NULL_VALUE } from '../library/messages';
 import { heldBy, passedOn } from '../library/optionals';
 import { CelMap, hashable, isList, isTagged, type CelValue } from '../values';
 import { has, read } from './access';
@@ -74,7 +75,7 @@ class Compiler {
 
   private unplaced(node: Expr): Program {
     const typeName = this.checked.typeNames.get(node);
-    if (typeName) return constant({ type: 'type', name: typeName });
+    if (typeName) return constant(typeName === NULL_VALUE ? 0n : { type: 'type', name: typeName });
     switch (node.kind) {
       case 'literal':
         return constant(node.type === 'uint' ? { type: 'uint', value: node.value } : node.value);

@@ -111,6 +111,8 @@ export function conversions(): FunctionSpec[] {
       'Reads a duration such as `"1h30m"`.',
       ['(string): duration', parseDuration],
       ['(duration): duration', same],
+      // Kubernetes declares this one and cannot run it.
+      ['(int): duration', () => fail('a duration cannot be made from an int')],
     ),
     define(
       'timestamp',

@@ -3,6 +3,9 @@ import { CelMap, isList, numberOf, type CelValue } from '../values';
 import { uint } from './numbers';
 import { SECOND, duration, timestamp } from './time';
 
+/** The one enum value that an expression can name. It is the int 0. */
+export const NULL_VALUE = 'google.protobuf.NullValue.NULL_VALUE';
+
 /** One of protobuf's well-known messages, which CEL turns into its own values. */
 export interface MessageSpec {
   readonly type: string;

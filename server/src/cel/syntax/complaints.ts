@@ -26,7 +26,7 @@ export function unexpected(text: string, tokens: readonly Token[], at: number): 
   const chaining = mark && respelt(twoCharacters(text, mark));
   if (chaining) return chaining;
   if (!token) return endedEarly(previous ?? { kind: 'stray', text, start: 0, end: text.length }, bracket);
-  const known = misspelling(text, token, previous);
+  const known = foreignOperator(text, tokens, at) ?? misspelling(text, [token, ...tokens.slice(0, at).reverse()]);
   if (known) return known;
   const stop = (message: string): ParseStop => new ParseStop(token, message);
   if (token.kind === 'open-string') return stop('This string has no closing quote on its line.');
@@ -66,16 +66,31 @@ function openBracket(tokens: readonly Token[]): Token | undefined {
   return open.at(-1);
 }
 
-function misspelling(text: string, token: Token, previous: Token | undefined): ParseStop | undefined {
+/** Operators of other languages that CEL writes in another form. */
+function foreignOperator(text: string, tokens: readonly Token[], at: number): ParseStop | undefined {
+  const [token, next] = [tokens[at], tokens[at + 1]];
+  if (!token) return undefined;
+  if (/^not$/i.test(token.text) && next && /^in$/i.test(next.text))
+    return new ParseStop({ start: token.start, end: next.end }, 'CEL has no `not in`. Write `!(a in b)`.');
+  const pair = [token, tokens[at - 1] ?? token]
+    .map((one) => twoCharacters(text, one))
+    .find((two) => /^[=!]~$/.test(two.text));
+  const negation = pair?.text === '!~' ? '!' : '';
+  return pair && new ParseStop(pair, `CEL has no \`${pair.text}\`. Write \`${negation}a.matches("pattern")\`.`);
+}
+
+function misspelling(text: string, [token, previous, ...earlier]: readonly [Token, ...Token[]]): ParseStop | undefined {
   const touching = previous?.end === token.start ? previous : undefined;
   const pair = touching && { start: touching.start, end: token.end, text: touching.text + token.text };
   if (pair && touching.kind === 'number' && token.kind === 'name' && parseQuantity(pair.text)) {
-    const replacement = `quantity("${pair.text}")`;
+    const isArgument = earlier[0]?.text === '(' && earlier[1]?.text === 'quantity';
+    const replacement = isArgument ? `"${pair.text}"` : `quantity("${pair.text}")`;
     return new ParseStop(pair, `A number cannot have a unit. Write \`${replacement}\`.`, { replacement });
   }
   if (pair && touching.kind === 'number' && token.kind === 'number') {
-    const replacement = `semver("${pair.text}")`;
-    return new ParseStop(pair, `\`${pair.text}\` is not a number. For a version, write \`${replacement}\`.`);
+    const isArgument = earlier[0]?.text === '(' && earlier[1]?.text === 'semver';
+    const written = isArgument ? `"${pair.text}"` : `semver("${pair.text}")`;
+    return new ParseStop(pair, `\`${pair.text}\` is not a number. For a version, write \`${written}\`.`);
   }
   const ahead = twoCharacters(text, token);
   return respelt(pair, token.kind === 'name' ? undefined : ahead, token, previous);

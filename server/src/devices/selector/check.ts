@@ -1,6 +1,7 @@
 import type { Selector } from '../../cel/selector';
 import { SelectorAnalysis, type SelectorSetting } from './analysis';
 import { checkNames } from './checkNames';
+import { checkOptionals } from './checkOptionals';
 import { checkTypes } from './checkTypes';
 import { checkValues } from './checkValues';
 import type { SelectorFinding } from './finding';
@@ -16,7 +17,7 @@ export function checkSelector(selector: Selector, setting: SelectorSetting): rea
   // A catalog has one inventory, if any.
   return results.get(catalog, JSON.stringify([inventory !== undefined, isBinding, className, texts]), () => {
     const analysis = new SelectorAnalysis(selector, setting);
-    const findings = [...checkNames(analysis), ...checkTypes(analysis), ...checkValues(analysis)];
+    const findings = [checkNames, checkOptionals, checkTypes, checkValues].flatMap((check) => check(analysis));
     // A variable's literal is met once for each use.
     return findings.filter(({ span }, i) => findings.findIndex((other) => other.span === span) === i);
   });

@@ -43,7 +43,9 @@ function firstProblem(analysis: SelectorAnalysis, lookups: Lookups): [NameLookup
     if (lookup.name.includes('/')) return [lookup, repeatedDomain(lookup)];
     const types = analysis.typesAt(lookup.node);
     const problem = judgeName(catalog, lookup, { drivers: driversOf(types), className });
-    if (problem && (problem.evident || !isGuarded(analysis, lookup, types))) return [lookup, problem];
+    if (!problem) continue;
+    const isExcused = problem.fault === 'deprecated' ? isTested(analysis, lookup) : isGuarded(analysis, lookup, types);
+    if (problem.evident || !isExcused) return [lookup, problem];
   }
   return undefined;
 }
@@ -54,15 +56,21 @@ function repeatedDomain({ kind, name: key }: NameLookup): NameProblem {
   return { fault: 'name', message, meant: { kind, domain, name }, evident: true };
 }
 
+/** Whether the selector anywhere allows for the name, or its domain, to be missing. */
+function isTested({ reads }: SelectorAnalysis, { kind, domain, name }: NameLookup): boolean {
+  return (
+    reads.names.some(
+      (other) => other.mode !== 'value' && other.kind === kind && other.domain === domain && other.name === name,
+    ) || reads.domains.some((other) => other.mode === 'test' && other.domain === domain)
+  );
+}
+
 function isGuarded(analysis: SelectorAnalysis, lookup: NameLookup, types: readonly TypeCandidate[]): boolean {
   if (lookup.mode !== 'value') return true;
-  const { kind, domain, name } = lookup;
-  const isTested =
-    analysis.reads.names.some(
-      (other) => other.mode !== 'value' && other.kind === kind && other.domain === domain && other.name === name,
-    ) || analysis.reads.domains.some((other) => other.mode === 'test' && other.domain === domain);
   // A test of the name guards against drivers of which nothing is known, though it does not settle anything for them.
-  const lacking = isTested ? types.filter((type) => type.presenceOf(kind, lookup) === 'never') : types;
+  const lacking = isTested(analysis, lookup)
+    ? types.filter((type) => type.presenceOf(lookup.kind, lookup) === 'never')
+    : types;
   return !lacking.some((type) => analysis.reaches(type, lookup.node) === 'yes');
 }
 
@@ -139,7 +147,7 @@ function findGap(analysis: SelectorAnalysis, lookup: NameLookup): Gap | undefine
   const types = analysis.typesAt(lookup.node);
   // With no test of the driver, the devices of the others are a risk only if the cluster has any.
   const concerned = driversOf(types) ? exposed(types) : exposed(types).filter(({ driver }) => driver === lookup.domain);
-  return concerned.length > 0 ? gapInTypes(lookup, types, concerned) : undefined;
+  return concerned.length > 0 ? gapInTypes(analysis, lookup, types, concerned) : undefined;
 }
 
 function gapInInventory(
@@ -169,7 +177,12 @@ function gapInInventory(
   return { message, driver: byDriver ? [...having][0] : undefined };
 }
 
-function gapInTypes(lookup: NameLookup, types: readonly TypeCandidate[], lacking: readonly TypeCandidate[]): Gap {
+function gapInTypes(
+  analysis: SelectorAnalysis,
+  lookup: NameLookup,
+  types: readonly TypeCandidate[],
+  lacking: readonly TypeCandidate[],
+): Gap {
   const drivers = [...new Set(lacking.flatMap(({ driver }) => driver ?? []))];
   const typeNames = (some: readonly TypeCandidate[]): string[] =>
     some.flatMap(({ deviceType }) => deviceType?.name ?? []);
@@ -179,5 +192,8 @@ function gapInTypes(lookup: NameLookup, types: readonly TypeCandidate[], lacking
     isWholeDriver && ofDriver.length === 0
       ? `Devices of ${listed(drivers)}`
       : `Devices of type ${listed(typeNames(lacking))}`;
-  return { message: `${subject} never have \`${lookup.name}\`, and can reach this read. ${ABORTS}` };
+  const [{ presence } = {}] = analysis.definitionsAt(lookup.node, lookup.kind, lookup);
+  const having = typeof presence === 'object' ? [...presence].filter(([, how]) => how !== 'never') : [];
+  const only = having.length > 0 ? ` Only those of type ${listed(having.map(([type]) => type))} do.` : '';
+  return { message: `${subject} never have \`${lookup.name}\`, and can reach this read.${only} ${ABORTS}` };
 }

@@ -216,6 +216,8 @@ class Run {
       const filter = parent.filter && child === parent.body ? possible(this.outcomesOf(parent.filter), true) : 'yes';
       return weakest(this.holds(parent.target, true), filter);
     }
+    if (parent.kind === 'binary' && parent.operator === 'in' && parent.right.kind === 'list')
+      return parent.right.items.length === 0 ? 'no' : 'yes';
     const isFallback = parent.kind === 'call' && ['or', 'orValue'].includes(parent.name.text);
     return isFallback && parent.target && child !== parent.target ? this.holds(parent.target, false) : 'yes';
   }

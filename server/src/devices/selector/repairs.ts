@@ -38,20 +38,27 @@ export function splitDomain(reads: SelectorReads, lookup: DomainLookup): Diagnos
           replace(key, writer.string(domain)),
           replace({ start: node.end, end: node.outer ? node.end : unwrapped.end }, member),
         ];
-  const message = `The key here is a domain alone, and the name comes after it. Write \`${right}\`.`;
+  const message = /^\w+$/.test(name)
+    ? `The key here is a domain alone, and the name comes after it. Write \`${right}\`.`
+    : `No device has \`${lookup.domain}\`: a name has only letters, digits and \`_\`. Write \`${writer.domain(kind, 'DOMAIN')}.NAME\`; node labels cannot be read here.`;
   return {
     start: key.start,
     end: key.end,
     message,
-    rewrite: { title: 'Separate the domain from the name', safe: true, splices },
+    // A node label such as `nvidia.com/gpu.product` is no attribute, however it is written.
+    rewrite: /^\w+$/.test(name) ? { title: 'Separate the domain from the name', safe: true, splices } : undefined,
   };
 }
 
 /** `device.attributes.model`, with no domain. */
-function addDomain(reads: SelectorReads, { key, kind, operand, domain: name }: DomainLookup): Diagnosis {
+function addDomain(
+  reads: SelectorReads,
+  { key, kind, operand, domain: name }: DomainLookup,
+  classDriver?: () => string | undefined,
+): Diagnosis {
   const writer = new Rewriter(reads);
   const [driver, other] = new Set(reads.driverLiterals().map((literal) => literal.driver));
-  const domain = other === undefined ? driver : undefined;
+  const domain = other === undefined ? (driver ?? classDriver?.()) : undefined;
   const right = writer.domain(kind, domain ?? 'DOMAIN') + writer.member(name);
   const message = `The first key of \`device.${kind}\` is a domain, usually the driver's name. Write \`${right}\`.`;
   const splices = domain === undefined ? [] : [insert(withParentheses(operand).end, `[${writer.string(domain)}]`)];
@@ -80,7 +87,7 @@ export function dropValueField(node: Expr): Rewrite | undefined {
 function suggested(reads: SelectorReads, problem: Problem): Rewrite | undefined {
   const { node, replacement } = problem;
   if (replacement === undefined) return undefined;
-  const text = replacement.replace(/(?<=^\w+\()"([\w.]*)"(?=\)$)/, (_, content: string) =>
+  const text = replacement.replace(/(?<=^(?:\w+\()?)"([\w.]*)"(?=\)?$)/, (_, content: string) =>
     new Rewriter(reads).string(content),
   );
   const reader = (['quantity', 'semver'] as const).find((name) => text.startsWith(`${name}(`));
@@ -90,7 +97,8 @@ function suggested(reads: SelectorReads, problem: Problem): Rewrite | undefined 
   return { title, safe: false, splices: [replace(problem, text)] };
 }
 
-export function diagnose(reads: SelectorReads, problem: Problem): Diagnosis {
+/** `classDriver` gives the driver of the request's class, which is the likeliest domain for a name that has none. */
+export function diagnose(reads: SelectorReads, problem: Problem, classDriver?: () => string | undefined): Diagnosis {
   const { node, start, end, message } = problem;
   const unequal =
     problem.kind === 'too-costly' && node?.kind === 'binary' && node.operator === '!=' && comparison(reads, node);
@@ -103,7 +111,7 @@ export function diagnose(reads: SelectorReads, problem: Problem): Diagnosis {
     const lookup = reads.lookupAt(reads.valueOf(part));
     if (!lookup || lookup.name !== undefined || lookup.mode === 'test') continue;
     if (isJoinedKey(reads, lookup)) return splitDomain(reads, lookup);
-    if (isFieldName(lookup.domain)) return addDomain(reads, lookup);
+    if (isFieldName(lookup.domain)) return addDomain(reads, lookup, classDriver);
   }
   const ofName = node.kind === 'select' && reads.nameBehind(node.operand) ? dropValueField(node) : undefined;
   return { start, end, message, rewrite: ofName ?? comparison(reads, node) ?? suggested(reads, problem) };

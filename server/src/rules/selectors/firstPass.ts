@@ -2,6 +2,8 @@ import type { Problem } from '../../cel/problem';
 import { SelectorReads } from '../../devices/selector/reads';
 import { diagnose } from '../../devices/selector/repairs';
 import type { Field } from '../../kube/field';
+import { driverCatalog } from '../../workspace/devices';
+import type { Scope } from '../../workspace/scope';
 import {
   LIST_GATE,
   SELECTOR_KINDS,
@@ -29,13 +31,23 @@ export const selectorsOf = forLatestObject((object, { profile, schemas }): [Fiel
     ),
 );
 
+/** By the driver schemas alone, since this pass does not wait for the workspace. */
+function driverOfClass(expression: Field, scope: Scope): string | undefined {
+  const holder = expression.parent?.parent?.parent?.parent;
+  const name = holder?.get('deviceClassName').string;
+  return name === undefined ? undefined : driverCatalog(scope).deviceClass(name)?.driver;
+}
+
 function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['check']> {
   return (object, context) => {
     for (const [field, { selector }] of selectorsOf(object, context)) {
       const problems = selector.problems.filter(({ kind }) => kinds.includes(kind)).slice(0, MOST_PROBLEMS);
       if (problems.length === 0) continue;
       const reads = new SelectorReads(selector);
-      const byStart = new Map(problems.map((problem) => diagnose(reads, problem)).map((found) => [found.start, found]));
+      const driver = (): string | undefined => driverOfClass(field, context.scope);
+      const byStart = new Map(
+        problems.map((problem) => diagnose(reads, problem, driver)).map((found) => [found.start, found]),
+      );
       for (const { message, rewrite, ...inString } of byStart.values())
         context.report(field, message, { inString, fixes: () => fixesFor(field, selector, rewrite ? [rewrite] : []) });
     }
