@@ -77,6 +77,11 @@ test.each([
     { verdict: 'does-not-fit', copies: 3 },
   ],
   [
+    'the pods of a gang in one rack',
+    [deployment(4, IN_GANG), gang(4, topology), template()],
+    { verdict: 'does-not-fit', copies: 3 },
+  ],
+  [
     'a gang with a pod that needs no device',
     [gang(6), pod({ ...IN_GANG, resourceClaims: [] }), deployment(5, IN_GANG), template()],
     { verdict: 'fits' },
@@ -103,6 +108,8 @@ test.each([
   ['a templated count', documents(claim([request({ count: '{{ .Values.count }}' })])), /count is templated\. Render/],
   ['a removed version', documents({ ...claim(), apiVersion: 'resource.k8s.io/v1alpha3' }), /v1alpha3\. Migrate/],
   ['a refused claim', documents({ ...claim(), metadata: { name: 'Not A Name' } }), /would refuse/],
+  ['a pod that bypasses the scheduler', documents(pod({ nodeName: 'a' }), template()), /nodeName takes Pod one past/],
+  ['a misspelt class', documents(claim([request({ deviceClassName: 'crads' })])), /crads is in view, though cards is/],
   ['a gang with no pods', documents(gang(2)), /schedulingGroup.podGroupName/],
 ])('unknown, with the next step: %s', (_, text, reason) => {
   expect(judged(text)[0]).toMatchObject({
@@ -144,4 +151,18 @@ test('patches, and pods without devices, get no verdict', () => {
   const kustomization = 'patches:\n  - path: main.yaml\n';
   expect(resultsOf({ 'main.yaml': documents(pod()), 'kustomization.yaml': kustomization })).toEqual([]);
   expect(judged([pod({ resourceClaims: [] })])).toEqual([]);
+});
+
+test('a misfit that rests on the labels of a node with no Node object is unknown', () => {
+  const cluster = [slice('a', 1), slice('b', 2), node('a', { rack: 'left' }), deviceClass()];
+  const verdict = (count) =>
+    judged([pod({ nodeSelector: { rack: 'right' } }), template([request({ count })])], cluster)[0].verdict;
+  expect([verdict(2), verdict(3)]).toEqual(['unknown', 'does-not-fit']);
+});
+
+test('the hover says what may keep pods apart', () => {
+  const hover = (object, text) => checkHover(at(object.kind, documents(object, claim(), template(), CLUSTER)), text);
+  const apart = { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'rack' }] };
+  hover(deployment(2, { affinity: { podAntiAffinity: apart } }), 'pod affinity or spread rules');
+  hover({ ...deployment(undefined, SHARED), kind: 'DaemonSet' }, 'share one ResourceClaim');
 });

@@ -64,6 +64,8 @@ export interface ParametersKind extends ParameterSchema {
   readonly kind?: string;
 }
 
+export const RECIPIENTS = ['containers', 'pod'] as const;
+
 export interface DriverSchema {
   /** The driver, or the domain if `shared`. */
   readonly name: string;
@@ -73,6 +75,8 @@ export interface DriverSchema {
   readonly description?: string;
   /** Devices may have names that are not listed. */
   readonly open: boolean;
+  /** Whether a device reaches only the containers that list its claim, or the whole pod; absent if not known. */
+  readonly deliversTo?: (typeof RECIPIENTS)[number];
   readonly deviceTypes: readonly DeviceType[];
   readonly attributes: readonly NameSchema[];
   readonly capacity: readonly NameSchema[];

@@ -3,6 +3,7 @@ import { isMap, type Value } from '../kube/value';
 import {
   ATTRIBUTE_TYPES,
   PARAMETER_TYPES,
+  RECIPIENTS,
   qualify,
   type DeviceType,
   type DriverClass,
@@ -19,7 +20,7 @@ import { FormReader, type FormProblem } from './formReader';
 
 const FORMAT_VERSION = 1;
 const SCHEMA_FIELDS = ['$schema', 'formatVersion', 'driver', 'domain', 'description', 'open', 'attributes', 'capacity'];
-const DRIVER_FIELDS = ['deviceTypes', 'deviceClasses', 'parameters'];
+const DRIVER_FIELDS = ['deliversTo', 'deviceTypes', 'deviceClasses', 'parameters'];
 const CAPACITY_FIELDS = ['description', 'examples', 'presence', 'since', 'deprecated', 'removed'];
 const PRESENCES: readonly Presence[] = ['always', 'sometimes', 'never'];
 const KEY = /^([a-z0-9.-]+\/)?[A-Za-z_]\w*(<N>\w*)?$/i;
@@ -65,6 +66,7 @@ function readSchema(form: FormReader, root: Field, origin: DriverSchema['origin'
     origin,
     description: form.string(root.get('description')),
     open: form.boolean(root.get('open')) ?? false,
+    deliversTo: root.get('deliversTo').isUnset ? undefined : form.choice(root.get('deliversTo'), RECIPIENTS),
     deviceTypes,
     attributes: names('attributes'),
     capacity: names('capacity'),

@@ -29,6 +29,8 @@ interface PodKind {
   readonly templates: (root: Field) => Templates;
 }
 
+export const TRAINER_GROUP = 'trainer.kubeflow.org';
+
 const ONE: Count = { count: 1, field: undefined };
 
 function counted(field: Field, byDefault: number): Count {
@@ -62,6 +64,24 @@ function jobSet(spec: Field): Templates {
     const jobSpec = entry.at('template', 'spec');
     return [jobSpec.get('template'), times(counted(entry.get('replicas'), 1), jobPods(jobSpec))];
   });
+}
+
+/** The replicated job that a Kubeflow training runtime runs once for each of its `numNodes`. */
+export const TRAINER_JOB = 'node';
+
+/** An MPI launcher may stand in for one of the nodes. A TrainJob may set `numNodes` in place of its runtime's. */
+export function trainerPods(runtime: Field, numNodes = runtime.at('mlPolicy', 'numNodes')): Replicas {
+  const nodes = counted(numNodes, 1);
+  const isShared = runtime.at('mlPolicy', 'mpi', 'runLauncherAsNode').boolean && nodes.count !== undefined;
+  return isShared ? { ...nodes, count: Math.max((nodes.count ?? 1) - 1, 1) } : nodes;
+}
+
+function trainingRuntime(spec: Field): Templates {
+  const names = spec.select('template', 'spec', 'replicatedJobs', '*').map((entry) => entry.get('name').string);
+  return jobSet(spec.at('template', 'spec')).map(([template, replicas], i) => [
+    template,
+    names[i] === TRAINER_JOB && !spec.get('mlPolicy').isUnset ? trainerPods(spec) : replicas,
+  ]);
 }
 
 /** `size` includes the leader, which is made from the workers' template unless it has its own. */
@@ -125,6 +145,10 @@ const POD_BEARING = new Map<string, PodKind>([
   ['kubeflow.org/PaddleJob', kubeflow('paddleReplicaSpecs')],
   ['kubeflow.org/JAXJob', kubeflow('jaxReplicaSpecs')],
   ['kubeflow.org/MXJob', kubeflow('mxReplicaSpecs')],
+  [`${TRAINER_GROUP}/TrainingRuntime`, foreign(trainingRuntime)],
+  [`${TRAINER_GROUP}/ClusterTrainingRuntime`, foreign(trainingRuntime)],
+  // Its pods are its runtime's. It writes no pod spec of its own, only changes to those.
+  [`${TRAINER_GROUP}/TrainJob`, foreign(() => [])],
 ]);
 
 /** Every group and kind that holds pods. */
@@ -168,4 +192,30 @@ export function containersOf(spec: Field): Field[] {
     .get('initContainers')
     .items()
     .concat(spec.get('containers').items(), spec.get('ephemeralContainers').items());
+}
+
+/** A TrainJob's changes to its runtime: items of `replicatedJobs`, in the order in which they apply. */
+export function jobPatchesOf(trainJob: Field): Field[] {
+  return trainJob.select(
+    'spec',
+    'runtimePatches',
+    '*',
+    'trainingRuntimeSpec',
+    'template',
+    'spec',
+    'replicatedJobs',
+    '*',
+  );
+}
+
+/** Every item of a list of claims that an object writes for its pods, or for a PodGroup's. */
+export function claimEntriesOf(object: Parameters<typeof podsOf>[0]): Field[] {
+  const { group, kind, root } = object;
+  if (kind === 'PodGroup') return group === 'scheduling.k8s.io' ? root.select('spec', 'resourceClaims', '*') : [];
+  if (group !== TRAINER_GROUP || kind !== 'TrainJob')
+    return podsOf(object).flatMap(({ spec }) => spec.get('resourceClaims').items());
+  return [
+    ...jobPatchesOf(root).flatMap((job) => job.select('template', 'spec', 'template', 'spec', 'resourceClaims', '*')),
+    ...root.select('spec', 'trainer', 'resourceClaimsPerNode', '*'),
+  ];
 }

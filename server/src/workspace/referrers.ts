@@ -1,4 +1,4 @@
-import { POD_TYPES, podsOf } from '../kube/podSpecs';
+import { POD_TYPES, claimEntriesOf, podsOf } from '../kube/podSpecs';
 import type { KubeObject } from '../manifest/objects';
 import { SCHEDULING_GROUP, groupBy, mayShareNamespace } from './references';
 import type { Scope } from './scope';
@@ -10,14 +10,16 @@ function referrers(scope: Scope): ReadonlyMap<string | undefined, readonly { obj
     const objects = types.flatMap(({ group, kind }) => scope.all(group, kind));
     const names = objects.flatMap((object) => {
       const specs = object.kind === 'PodGroup' ? [object.root.get('spec')] : podsOf(object).map(({ spec }) => spec);
-      return specs
-        .flatMap((spec) => [
-          ...spec.select('resourceClaims', '*', 'resourceClaimName'),
-          ...spec.select('resourceClaims', '*', 'resourceClaimTemplateName'),
+      return [
+        ...claimEntriesOf(object).flatMap((entry) => [
+          ...entry.select('resourceClaimName'),
+          ...entry.select('resourceClaimTemplateName'),
+        ]),
+        ...specs.flatMap((spec) => [
           ...spec.select('schedulingGroup', 'podGroupName'),
           ...spec.select('podGroupTemplateRef', 'workload', 'workloadName'),
-        ])
-        .map((field) => ({ object, name: field.string }));
+        ]),
+      ].map((field) => ({ object, name: field.string }));
     });
     return groupBy(names, ({ name }) => name);
   });

@@ -22,7 +22,7 @@ function partsAbout({ object, role, wantedAt }: Subject): Field[] {
   if (role === 'claim') return ['requests', 'constraints'].map((key) => claimSpecOf(object).at('devices', key));
   if (role === 'gang') return [spec.get('schedulingPolicy'), spec.get('schedulingConstraints')];
   const ofPods = podsOf(object).flatMap((pod) => [pod.spec.get('resourceClaims'), ...extendedResourcesOf(pod.spec)]);
-  return wantedAt ? [wantedAt, ...ofPods] : ofPods;
+  return [...(wantedAt ? [wantedAt] : []), ...ofPods, ...spec.select('trainer', 'resourceClaimsPerNode')];
 }
 
 function titlesOf({ root }: KubeObject): Field[] {

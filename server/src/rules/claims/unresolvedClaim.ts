@@ -1,6 +1,6 @@
-import { POD_KINDS, podsOf } from '../../kube/podSpecs';
+import { POD_KINDS, claimEntriesOf } from '../../kube/podSpecs';
 import { isDumped } from '../../workspace/certainty';
-import { RESOURCE_GROUP, SCHEDULING_GROUP, claimOf } from '../../workspace/references';
+import { RESOURCE_GROUP, claimOf } from '../../workspace/references';
 import type { Rule } from '../rule';
 import { reportLookalike } from './lookalike';
 
@@ -39,9 +39,7 @@ export const unresolvedClaim: Rule = {
       `,
   },
   checkInWorkspace(object, context) {
-    const specs =
-      object.group === SCHEDULING_GROUP ? [object.root.get('spec')] : podsOf(object).map(({ spec }) => spec);
-    for (const entry of specs.flatMap((spec) => spec.get('resourceClaims').items())) {
+    for (const entry of claimEntriesOf(object)) {
       const reference = context.hasError(entry) || isDumped(object) ? undefined : claimOf(object, entry, context.scope);
       if (!reference) continue;
       const [kind, key] =

@@ -3,15 +3,12 @@ import { POD_KINDS, containersOf, podsOf } from '../../kube/podSpecs';
 import type { ValueMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import { isDumped, isFinal } from '../../workspace/certainty';
-import { deviceClassNamed } from '../../workspace/devices';
+import { deviceClassNamed, driverCatalog } from '../../workspace/devices';
 import { claimsOf, type PodClaim } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import { linkTo } from '../links';
 import type { Fix, Rule, WorkspaceContext } from '../rule';
 import { alternativesOf, claimUses, readableCopies, requestsOf } from './requests';
-
-/** Their devices reach only the containers that ask. Network drivers attach theirs to the whole pod. */
-const CONTAINER_DRIVERS = ['compute-domain.nvidia.com', 'dra.cpu', 'gaudi.intel.com', 'gpu.amd.com', 'gpu.example.com', 'gpu.intel.com', 'gpu.nvidia.com', 'neuron.aws.com', 'qat.intel.com', 'tpu.google.com']; // prettier-ignore
 
 /** A selector that starts by fixing the driver, with nothing that could undo that. */
 const FIXES_DRIVER = /^\s*device\.driver\s*==\s*["']([^"']+)["']\s*(?:$|&&(?![^]*(?:\|\||\?)))/;
@@ -24,7 +21,7 @@ function goesToContainers(request: Field, scope: Scope): boolean {
       deviceClass?.driver,
       ...(deviceClass?.selectors ?? []).map((text) => FIXES_DRIVER.exec(text)?.[1]),
     ];
-    return drivers.some((driver) => CONTAINER_DRIVERS.includes(driver ?? ''));
+    return drivers.some((driver) => driver && driverCatalog(scope).forDriver(driver)?.deliversTo === 'containers');
   });
 }
 
@@ -102,7 +99,7 @@ export const unusedClaim: Rule = {
   manual: {
     summary: 'A claim, or a request of a per-pod claim, that no container uses.',
     details:
-      'The pod holds the devices and its containers do not see them. Reported only for drivers known to hand devices to containers: the bundled GPU, accelerator and CPU drivers. Network drivers attach devices to the whole pod.',
+      'The pod holds the devices and its containers do not see them. Reported only for drivers whose [schema](drivers.md) has `deliversTo: containers`, as the bundled GPU, accelerator and CPU drivers do. Network drivers attach devices to the whole pod.',
     example: `
       apiVersion: resource.k8s.io/v1
       kind: ResourceClaimTemplate

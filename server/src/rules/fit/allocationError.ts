@@ -1,4 +1,12 @@
+import { checkSelector } from '../../devices/selector/check';
+import { checkLiterals } from '../../devices/selector/checkValues';
+import { readsOf } from '../../devices/selector/reads';
 import type { Trouble } from '../../fit/answer';
+import type { KubeObject } from '../../manifest/objects';
+import { deviceClassNamed } from '../../workspace/devices';
+import { originOf } from '../../workspace/fit/subject';
+import type { Scope } from '../../workspace/scope';
+import { expressionsOf, selectorIn, settingOf } from '../../workspace/selectors';
 import type { Rule } from '../rule';
 import { SLICES } from './examples';
 import { JUDGED_KINDS, ownMisfit, reportMisfit } from './misfit';
@@ -7,6 +15,23 @@ import { JUDGED_KINDS, ownMisfit, reportMisfit } from './misfit';
 function isWrittenCount({ kind, place }: Trouble): boolean {
   const options = place?.claim.requests.flatMap((request) => request.options) ?? [];
   return kind === 'too-many-devices' && !place?.claim.isImplicit && options.every(({ count }) => count !== 'all');
+}
+
+/** A fault in a class's own selector has its finding there, which is in sight if the class is in the same file. */
+function isReportedOnClass(object: KubeObject, { kind, place }: Trouble, scope: Scope): boolean {
+  if (kind !== 'selector-fails' || place?.path.at(-1) !== 'deviceClassName') return false;
+  const name = originOf(place.claim).spec?.at(...place.path).string;
+  const deviceClass = name === undefined ? undefined : deviceClassNamed(scope, name)?.object;
+  if (deviceClass?.document.file !== object.document.file) return false;
+  const spec = deviceClass.root.get('spec');
+  return expressionsOf(spec).some(({ string }, index) => {
+    const selector = selectorIn(scope, string ?? '');
+    const findings = [
+      ...checkLiterals(readsOf(selector)),
+      ...checkSelector(selector, settingOf(scope, deviceClass, spec, index)),
+    ];
+    return findings.some((finding) => finding.kind !== 'deprecated' && finding.kind !== 'value');
+  });
 }
 
 export const allocationError: Rule = {
@@ -38,7 +63,7 @@ spec:
   checkInWorkspace(object, context) {
     const misfit = ownMisfit(object, 'error', context.scope);
     const trouble = misfit?.fit.trouble;
-    if (misfit && trouble && !isWrittenCount(trouble))
+    if (misfit && trouble && !isWrittenCount(trouble) && !isReportedOnClass(object, trouble, context.scope))
       reportMisfit(misfit, `Scheduling fails on \`${misfit.inventory}\`. ${trouble.text}`, context);
   },
 };

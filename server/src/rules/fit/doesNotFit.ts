@@ -31,8 +31,12 @@ spec:
     const misfit = ownMisfit(object, 'does-not-fit', context.scope);
     if (!misfit) return;
     const { judgement, fit, inventory } = misfit;
+    const { wantedAt, role } = judgement.subject;
+    if (role === 'gang' && wantedAt && context.hasReport(wantedAt, ['unreachable-min-count'])) return;
     const outcome = judgement.subject.gangSize > (fit.copies().count ?? 0) ? ', so no pod of the gang will start' : '';
-    const message = `Does not fit on \`${inventory}\`${outcome}. ${fit.explain().summary}`;
+    const { summary } = fit.explain();
+    const pool = fit.notes.find(({ kind }) => kind === 'broken-pool');
+    const message = `Does not fit on \`${inventory}\`${outcome}. ${summary}${pool ? ` ${pool.text}` : ''}`;
     reportMisfit(misfit, message, context, { fixes: () => fixesFor(judgement, context.scope) });
   },
 };

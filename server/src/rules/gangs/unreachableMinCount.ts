@@ -30,7 +30,8 @@ function isAutoscaled({ name, root }: KubeObject, scope: Scope): boolean {
 /** The most pods that a member has at once; `undefined` if there is no telling. */
 function contributionOf({ object, pod }: GroupMember, scope: Scope): Contribution | undefined {
   const { count, field } = pod.replicas;
-  const isRepeatable = object.name === undefined || object.kind === 'PodTemplate' || isDumped(object);
+  const isRepeatable =
+    object.name === undefined || /^PodTemplate$|TrainingRuntime$/.test(object.kind) || isDumped(object);
   if (typeof count !== 'number' || isRepeatable || !isFinal(object, scope) || isAutoscaled(object, scope))
     return undefined;
   // Scaled to nothing, it is waiting to be scaled up.

@@ -41,6 +41,24 @@ function alone(subject: Subject, answer: Fit | Unknown, inventory?: InventoryInU
   return { subject, answer, inventory, triedSamples: [], untriedSamples: [] };
 }
 
+/** With Node objects for only some nodes, a misfit that rests on labels may be for want of the others'. */
+function unlabelledNode(subject: Subject, workload: Workload, own: InventoryInUse, scope: Scope): Unknown | undefined {
+  const { nodes, slices } = own.inventory;
+  const readsLabels = workload.topologyKey !== undefined || workload.pods.some(({ nodeRules }) => nodeRules.length > 0);
+  if (!readsLabels || nodes.length === 0 || own.isImported) return undefined;
+  const known = new Set(nodes.map(({ name }) => name));
+  const [name] = slices.flatMap(({ reach }) => (reach?.kind === 'node' && !known.has(reach.name) ? [reach.name] : []));
+  if (name === undefined) return undefined;
+  const anywhere = { wanted: workload.wanted, pods: workload.pods.map((pod) => ({ ...pod, nodeRules: [] })) };
+  const answer = trial(subject.object, 'any node', anywhere, own, scope);
+  return answer instanceof Unknown || answer.verdict !== 'fits'
+    ? undefined
+    : new Unknown(
+        `It depends on the labels of node \`${name}\`, which has devices but no Node object.`,
+        'Add that Node to the inventory.',
+      );
+}
+
 function onOwn(
   subject: Subject,
   workload: Workload,
@@ -59,7 +77,8 @@ function onOwn(
   if (own.inventory.slices.length === 0 && !own.isImported)
     return incomplete ?? new Unknown(`The inventory \`${own.name}\` has no ResourceSlice.`, IMPORT_STEP);
   const answer = trial(subject.object, 'all', workload, own, scope);
-  return !(answer instanceof Unknown) && answer.verdict !== 'fits' && incomplete ? incomplete : answer;
+  if (answer instanceof Unknown || answer.verdict === 'fits') return answer;
+  return incomplete ?? unlabelledNode(subject, workload, own, scope) ?? answer;
 }
 
 export function noInventory({ driverSets, isVague }: Needs): Unknown {

@@ -6,6 +6,7 @@ import { readNodeRules, type ClaimUse } from '../../fit/workload';
 import { containersOf, type PodSource } from '../../kube/podSpecs';
 import type { Field } from '../../kube/field';
 import type { KubeObject } from '../../manifest/objects';
+import { isDumped } from '../certainty';
 import { deviceClassNamed } from '../devices/classes';
 import { gatesOf } from '../devices/gates';
 import { fixedInventory } from '../devices/ownInventory';
@@ -13,6 +14,7 @@ import { RESOURCE_GROUP, claimsOf } from '../references';
 import type { Scope } from '../scope';
 import { claimBehind, describe, unfinished, unreadable } from './claims';
 import { TEMPLATED_STEP, Unknown, type ClaimOrigin, type WrittenPod } from './subject';
+import { isTrainJob } from './trainJob';
 
 /** The amounts of resources that have a domain, such as `nvidia.com/gpu`. */
 export function extendedResourcesOf(spec: Field): Field[] {
@@ -31,7 +33,7 @@ function classesWithResourceNames(scope: Scope): DeviceClass[] {
 
 function implicitClaim(object: KubeObject, { spec }: PodSource, scope: Scope): Claim | Unknown | undefined {
   if (extendedResourcesOf(spec).length === 0 || !gatesOf(scope)('DRAExtendedResource')) return undefined;
-  const origin: ClaimOrigin = { object, spec };
+  const origin: ClaimOrigin = { object, spec: isTrainJob(object) ? undefined : spec };
   const claim = extendedResourceClaim(spec.value ?? null, classesWithResourceNames(scope), origin);
   return claim instanceof Unreadable ? unreadable(object, claim) : claim;
 }
@@ -86,6 +88,12 @@ export function writtenPod(
   if (object.document.partial) return unfinished(object);
   const unknown = uses.find((use) => use instanceof Unknown);
   if (unknown) return unknown;
+  const needsScheduler = uses.some((use) => !(use instanceof Unknown) && use.sharing === 'own');
+  if (needsScheduler && pod.spec.get('nodeName').string && !isDumped(object))
+    return new Unknown(
+      `\`nodeName\` takes ${describe(object)} past the scheduler, so nothing allocates its devices.`,
+      'Use a `nodeSelector` on `kubernetes.io/hostname`.',
+    );
   const nodeRules = readNodeRules(pod.spec.value ?? null);
   if (nodeRules instanceof Unreadable) return unreadable(object, nodeRules);
   const claims = uses.filter((use): use is ClaimUse => !(use instanceof Unknown));

@@ -9,6 +9,7 @@ import type { Scope } from '../scope';
 import { claimIn, describe, refused, unfinished } from './claims';
 import { countOf, podWithDevices, unmappedResources, writtenPod } from './pods';
 import { TEMPLATED_STEP, Unknown, type Subject, type WrittenPod } from './subject';
+import { isTrainJob, runtimeOf, trainJobPods } from './trainJob';
 
 function claimSubject(object: KubeObject, scope: Scope): Subject {
   const claim = claimIn(object, scope);
@@ -73,15 +74,45 @@ function resourceNotes(sources: readonly PodSource[], scope: Scope): string[] {
   );
 }
 
+/** What keeps pods apart, so that fewer may start than there are devices for. */
+function spreadNotes(sources: readonly PodSource[]): string[] {
+  const required = (spec: Field, kind: string): Field[] =>
+    spec.select('affinity', kind, 'requiredDuringSchedulingIgnoredDuringExecution', '*');
+  const isPlaced = ({ spec }: PodSource): boolean =>
+    required(spec, 'podAntiAffinity').length + required(spec, 'podAffinity').length > 0 ||
+    spec.select('topologySpreadConstraints', '*', 'whenUnsatisfiable').some(({ string }) => string === 'DoNotSchedule');
+  const sharesAcrossNodes = ({ spec, replicas }: PodSource): boolean =>
+    replicas.count === 'one-per-node' && spec.select('resourceClaims', '*', 'resourceClaimName').length > 0;
+  return [
+    sources.some(isPlaced) && 'Its pod affinity or spread rules are not simulated, and may leave room for fewer pods.',
+    sources.some(sharesAcrossNodes) &&
+      'Its pods share one ResourceClaim. If those devices are on one node, only the pod on that node starts; use a template.',
+  ].filter((note) => note !== false);
+}
+
+const topologyKeyOf = (group: KubeObject): Field =>
+  group.root.at('spec', 'schedulingConstraints', 'topology', 0, 'key');
+
+/** Pods that all belong to one group must keep within its topology domain. */
+function sharedTopologyKey(object: KubeObject, sources: readonly PodSource[], scope: Scope): string | undefined {
+  const [group, ...others] = new Set(sources.map((source) => podGroupOf(object, source, scope)?.target));
+  return group && others.length === 0 && gatesOf(scope)('TopologyAwareWorkloadScheduling')
+    ? topologyKeyOf(group).string
+    : undefined;
+}
+
 function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
-  const asking = podsOf(object).flatMap((source) => {
+  const all = isTrainJob(object) ? trainJobPods(object, scope) : podsOf(object);
+  const asking = all.flatMap((source) => {
     const pod = podWithDevices(object, source, scope);
     return pod ? [{ source, pod }] : [];
   });
   if (asking.length === 0) return undefined;
   const sources = asking.map(({ source }) => source);
   const wanted = sources.reduce((sum, source) => sum + countOf(source), 0);
-  const notes = [...countNotes(sources), ...resourceNotes(podsOf(object), scope)];
+  const notes = [...countNotes(sources), ...spreadNotes(sources), ...resourceNotes(all, scope)];
+  if (isTrainJob(object) && !runtimeOf(object, scope))
+    notes.push('Its runtime is not in view, so claims that the runtime adds are not counted.');
   if (scope.isRefused(object))
     notes.push(`The API server would refuse ${describe(object)} until its errors are corrected.`);
   return {
@@ -93,6 +124,7 @@ function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
     workload: workloadOf(
       asking.map(({ pod }) => pod),
       wanted,
+      sharedTopologyKey(object, sources, scope),
     ),
     notes,
   };
@@ -101,7 +133,7 @@ function podsSubject(object: KubeObject, scope: Scope): Subject | undefined {
 function gangWorkload(group: KubeObject, wanted: number | undefined, scope: Scope): Workload | Unknown {
   if (!scope.isWhole(group)) return unfinished(group);
   if (scope.isRefused(group)) return refused(group);
-  const key = group.root.at('spec', 'schedulingConstraints', 'topology', 0, 'key');
+  const key = topologyKeyOf(group);
   if (wanted === undefined || key.isUnknown)
     return new Unknown(`The size or the topology of ${describe(group)} is templated.`, TEMPLATED_STEP, false);
   const members = membersOf(group, scope).map((member) => ({
@@ -125,7 +157,7 @@ function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
   if (!wantedAt.parent?.isSet) return undefined;
   const workload = gangWorkload(object, wantedAt.number, scope);
   const sources = membersOf(object, scope).map(({ pod }) => pod);
-  const notes = resourceNotes(sources, scope);
+  const notes = [...new Set([...spreadNotes(sources), ...resourceNotes(sources, scope)])];
   if (sources.reduce((sum, source) => sum + countOf(source), 0) < (wantedAt.number ?? 0))
     notes.push('Fewer than `minCount` pods are in view. The rest are taken to be like them.');
   return {

@@ -3,7 +3,9 @@ import type { Fit } from '../../fit/answer';
 import type { Claim } from '../../fit/claim';
 import { fit } from '../../fit/fit';
 import type { Workload } from '../../fit/workload';
+import { nearest } from '../../kube/nearest';
 import type { KubeObject } from '../../manifest/objects';
+import { driverCatalog } from '../devices/catalog';
 import { deviceClassNamed, type ClassInUse } from '../devices/classes';
 import { gatesOf } from '../devices/gates';
 import type { InventoryInUse } from '../devices/ownInventory';
@@ -41,11 +43,16 @@ export function classInDoubt(classes: Classes, scope: Scope, within?: InventoryI
         ? new Unknown(`${place} is templated.`, TEMPLATED_STEP)
         : new Unknown(`${place} cannot be read.`, 'Correct that first.');
     }
-    if (!within?.isImported)
-      return new Unknown(
-        `No DeviceClass \`${name}\` is in view.`,
-        'Add its manifest to the workspace, or import your cluster with `kubefit import`.',
-      );
+    if (within?.isImported) continue;
+    const known = [...scope.all(RESOURCE_GROUP, 'DeviceClass'), ...driverCatalog(scope).deviceClasses()];
+    const meant = nearest(
+      name,
+      known.flatMap((other) => other.name ?? []),
+    );
+    return new Unknown(
+      `No DeviceClass \`${name}\` is in view${meant === undefined ? '' : `, though \`${meant}\` is`}.`,
+      'Add its manifest to the workspace, or import your cluster with `kubefit import`.',
+    );
   }
   return undefined;
 }

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { checkFindings } from '../support/check';
+import { deviceClass, documents, podSpec, request, resultsOf, slice, template } from './fixtures';
+
+const trainer = (kind, spec) => ({
+  apiVersion: 'trainer.kubeflow.org/v1alpha1',
+  kind,
+  metadata: { name: 'torch' },
+  spec,
+});
+const jobs = (spec) => ({ spec: { replicatedJobs: [{ name: 'node', template: { spec: { template: { spec } } } }] } });
+const runtime = (mlPolicy, kind = 'ClusterTrainingRuntime') => trainer(kind, { mlPolicy, template: jobs(podSpec()) });
+const trainJob = (settings, rest = {}) =>
+  trainer('TrainJob', { runtimeRef: { name: 'torch' }, trainer: settings, ...rest });
+const uses = (name, resourceClaimTemplateName) => [{ name, resourceClaimTemplateName }];
+const patched = (spec) => ({ runtimePatches: [{ manager: 'me', trainingRuntimeSpec: { template: jobs(spec) } }] });
+
+/** Four cards, a template for one and a template for two. */
+const REST = [
+  slice('a', 4),
+  deviceClass(),
+  template(),
+  { ...template([request({ count: 2 })]), metadata: { name: 'pair' } },
+];
+
+test.each([
+  ['a runtime', [runtime({ numNodes: 5 }, 'TrainingRuntime')], 5, 4],
+  ['a launcher that is a node', [runtime({ numNodes: 5, mpi: { runLauncherAsNode: true } })], 4, 4],
+  ["a job with its runtime's size", [trainJob({}), runtime({ numNodes: 3 })], 3, 4],
+  ['a job with its own size', [trainJob({ numNodes: 5 }), runtime({ numNodes: 1 })], 5, 4],
+  ['a job that adds a claim', [trainJob({ resourceClaimsPerNode: uses('more', 'pair') }), runtime({})], 1, 1],
+  ['a patch that replaces a claim', [trainJob({}, patched({ resourceClaims: uses('c', 'pair') })), runtime({})], 1, 2],
+  ['a job with no runtime in view', [trainJob({ numNodes: 3, resourceClaimsPerNode: uses('c', 'pair') })], 3, 2],
+])('%s', (_, objects, wanted, copies) => {
+  const verdict = wanted <= copies ? 'fits' : 'does-not-fit';
+  expect(resultsOf(documents(objects, REST))[0]).toMatchObject({ kind: objects[0].kind, verdict, wanted, copies });
+});
+
+test('a TrainJob that claims nothing gets no verdict', () => {
+  expect(resultsOf(documents(trainJob({ numNodes: 2 })))).toEqual([]);
+});
+
+test('findings are placed in the TrainJob', () => {
+  const check = (job, expected) => checkFindings(documents(job, runtime({}), REST), expected);
+  check(trainJob({ numNodes: 5 }), [['does-not-fit', '5']]);
+  check(trainJob({ resourceClaimsPerNode: [...uses('d', 'pair'), ...uses('e', 'pair')] }), [
+    ['does-not-fit', '"trainer"'],
+  ]);
+  check(trainJob({ resourceClaimsPerNode: uses('c', 'piar') }), [['unresolved-claim', '"piar"']]);
+  check(trainJob({}, patched({ resourceClaims: uses('c', 'piar') })), [['unresolved-claim', '"piar"']]);
+});
