@@ -11,9 +11,9 @@ spec:
         - name: gpu
           exactly:
             deviceClassName: gpu.nvidia.com
-            count: 2
             selectors:
               - cel:
                   expression: |
                     device.capacity["gpu.nvidia.com"].memory
                       .compareTo(quantity("80Gi")) >= 0
+            count: 2

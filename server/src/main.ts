@@ -6,4 +6,6 @@ import { runBundle } from './host/codeCache';
 declare const BUNDLE_HASHES: Readonly<Record<'cli' | 'server', string>>;
 
 const bundle = process.argv[2] === 'lsp' && !process.argv.includes('--help') ? 'server' : 'cli';
+// A command ends before V8's inlining has earned back the time spent compiling it.
+if (bundle === 'cli') process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
 runBundle(join(__dirname, `${bundle}.js`), BUNDLE_HASHES[bundle]);

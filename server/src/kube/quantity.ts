@@ -19,7 +19,17 @@ export const BINARY_LIMIT = (2n ** 63n - 1n) * NANOS_PER_UNIT;
 /** Keeps `1e999999999` from exhausting memory; no comparison that matters can tell. */
 const LARGEST_EXPONENT = 1000;
 
+/** Manifests repeat a few amounts, and several rules read each. */
+const parsed = new Map<string, Quantity | undefined>();
+const KEPT_QUANTITIES = 1000;
+
 export function parseQuantity(text: string): Quantity | undefined {
+  if (parsed.size > KEPT_QUANTITIES) parsed.clear();
+  if (!parsed.has(text)) parsed.set(text, readQuantity(text));
+  return parsed.get(text);
+}
+
+function readQuantity(text: string): Quantity | undefined {
   const match = SYNTAX.exec(text);
   if (!match || text === '') return undefined;
   const [, sign, whole = '', fraction = '', binary, exponent, decimal = ''] = match;

@@ -61,7 +61,7 @@ export class Scanner {
   }
 
   peek(): number {
-    return this.charAt(this.position);
+    return this.position < this.source.length ? this.source.charCodeAt(this.position) : END;
   }
 
   /** Whether `char` is next and stands alone, as the `-` of an item or the `:` of a key does. */
