@@ -124,6 +124,27 @@ describe('opaque parameters', () => {
     check(inClass({ gatway: 'a' }), ['gatway', '`routes[0]` has no field'], inClass({ gateway: 'a' }));
   });
 
+  test('of an open driver may have fields of a later release', () => {
+    check(configured('dra.net', { interface: { arpIgnore: 1 } }));
+    check(configured('dra.net', { mtu: 9000 }), ['mtu', 'It belongs under `interface`']);
+  });
+
+  test('must be for the type of device that is requested', () => {
+    const both = (kind, requests) =>
+      claimOf({
+        requests: [
+          { name: 'whole', exactly: request(GPU) },
+          { name: 'part', exactly: request('mig.nvidia.com') },
+        ],
+        config: [
+          { requests, opaque: { driver: GPU, parameters: { apiVersion: 'resource.nvidia.com/v1beta1', kind } } },
+        ],
+      });
+    check(both('GpuConfig', ['part']), ['GpuConfig', 'these are of type `mig`'], both('MigDeviceConfig', ['part']));
+    check(both('GpuConfig', ['whole']));
+    check(both('MigDeviceConfig', undefined));
+  });
+
   test('of a driver with no known forms pass', () => {
     check(configured('cards.example.org', { a: 1 }));
     check(configured('tpu.google.com', { a: 1 }));

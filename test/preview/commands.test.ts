@@ -123,3 +123,8 @@ test('an import can be cancelled while kubectl waits', () =>
     abort.abort();
     await expect(importing).rejects.toMatchObject({ name: 'AbortError' });
   }));
+
+test('fit says when broken YAML may hide a claim', () =>
+  inScratch({ 'a.yaml': 'kind: [' }, (folder) => {
+    expect(kubefit(folder, ['fit', 'a.yaml']).stderr).toMatch('a.yaml is not valid YAML');
+  }));

@@ -166,3 +166,9 @@ test('the hover says what may keep pods apart', () => {
   hover(deployment(2, { affinity: { podAntiAffinity: apart } }), 'pod affinity or spread rules');
   hover({ ...deployment(undefined, SHARED), kind: 'DaemonSet' }, 'share one ResourceClaim');
 });
+
+test('a clause over two lines is shown as one', () => {
+  const expression = 'device.driver\n  .startsWith("a .b")';
+  const wish = claim([request({ selectors: [{ cel: { expression } }] })]);
+  checkHover(at('ResourceClaim', documents(wish, CLUSTER)), 'device.driver.startsWith("a .b")');
+});

@@ -49,3 +49,14 @@ test('findings are placed in the TrainJob', () => {
   check(trainJob({ resourceClaimsPerNode: uses('c', 'piar') }), [['unresolved-claim', '"piar"']]);
   check(trainJob({}, patched({ resourceClaims: uses('c', 'piar') })), [['unresolved-claim', '"piar"']]);
 });
+
+test("a cluster-wide runtime is not held to its kustomization's namespace", () => {
+  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'system', labels } };
+  const files = {
+    'system/main.yaml': documents(runtime({}), namespace),
+    'system/kustomization.yaml': 'namespace: system\nresources: [main.yaml]',
+    'team/claim.yaml': documents({ ...template(), metadata: { name: 'wish', namespace: 'team' } }),
+  };
+  checkFindings(files, []);
+});

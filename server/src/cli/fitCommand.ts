@@ -4,7 +4,7 @@ import { Fitting, type FitOutcome } from '../service/fitting';
 import { formatFit } from './formats/fitText';
 import { displayPath, openInputs } from './inputs';
 import { choice, type Options } from './options';
-import { print, withProgress } from './terminal';
+import { print, printNote, printable, withProgress } from './terminal';
 
 const TALLIES: readonly (readonly [Verdict, one: string, many: string])[] = [
   ['fits', 'fits', 'fit'],
@@ -28,6 +28,10 @@ export async function fitCommand(options: Options): Promise<number> {
   const outcomes: (FitOutcome & { file: string })[] = [];
   for (const path of withProgress('Fitting', paths)) {
     const context = service.contextOf(path);
+    if (
+      context?.file.documents.some(({ problems }) => problems.some(({ kind }) => kind === 'syntax' || kind === 'limit'))
+    )
+      printNote(printable(`${displayPath(path)} is not valid YAML, so claims in it may be missed. Run kubefit check.`));
     for (const outcome of context ? new Fitting(context).outcomes() : [])
       outcomes.push({ ...outcome, file: displayPath(path) });
   }

@@ -62,6 +62,8 @@ export interface ParameterSchema {
 export interface ParametersKind extends ParameterSchema {
   readonly apiVersion?: string;
   readonly kind?: string;
+  /** The only device types that it configures, by name; absent if it suits any. */
+  readonly deviceTypes?: readonly string[];
 }
 
 export const RECIPIENTS = ['containers', 'pod'] as const;

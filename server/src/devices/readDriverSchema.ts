@@ -71,7 +71,7 @@ function readSchema(form: FormReader, root: Field, origin: DriverSchema['origin'
     attributes: names('attributes'),
     capacity: names('capacity'),
     deviceClasses: form.entries(root.get('deviceClasses')).map(([key, field]) => readClass(form, key, field, name)),
-    parameters: form.items(root.get('parameters')).map((field) => readParametersKind(form, field)),
+    parameters: form.items(root.get('parameters')).map((field) => readParametersKind(form, field, deviceTypes)),
   };
 }
 
@@ -159,12 +159,14 @@ function readClass(form: FormReader, name: string, field: Field, driver: string)
   };
 }
 
-function readParametersKind(form: FormReader, field: Field): ParametersKind {
-  form.object(field, ['apiVersion', 'kind', 'description', 'fields']);
+function readParametersKind(form: FormReader, field: Field, deviceTypes: readonly DeviceType[]): ParametersKind {
+  form.object(field, ['apiVersion', 'kind', 'description', 'deviceTypes', 'fields']);
+  const [suited, typeNames] = [field.get('deviceTypes'), deviceTypes.map(({ name }) => name)];
   return {
     type: 'object',
     apiVersion: form.string(field.get('apiVersion')),
     kind: form.string(field.get('kind')),
+    deviceTypes: suited.isUnset ? undefined : form.items(suited).flatMap((item) => form.choice(item, typeNames) ?? []),
     description: form.string(field.get('description')),
     fields: readFields(form, field.get('fields')),
   };

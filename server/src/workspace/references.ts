@@ -39,10 +39,15 @@ export interface GroupMember {
   readonly pod: PodSource;
 }
 
+/** A cluster-wide training runtime makes its pods in the namespace of each job, whatever a kustomization gives it. */
+export function podNamespaceOf(object: KubeObject, scope: Scope): string | undefined {
+  return object.kind === 'ClusterTrainingRuntime' ? undefined : scope.namespaceOf(object);
+}
+
 function resolve(owner: KubeObject, field: Field, group: string, kind: string, scope: Scope): Reference | undefined {
   const name = field.string;
   if (!name) return undefined;
-  return { field, group, kind, name, target: scope.of(owner).find(group, kind, name, scope.namespaceOf(owner)) };
+  return { field, group, kind, name, target: scope.of(owner).find(group, kind, name, podNamespaceOf(owner, scope)) };
 }
 
 /** Where a ResourceClaim or ResourceClaimTemplate keeps its claim spec. */
@@ -151,7 +156,7 @@ export function membersOf(podGroup: KubeObject, scope: Scope): GroupMember[] {
 
 /** An omitted or templated namespace matches any. */
 export function mayShareNamespace(a: KubeObject, b: KubeObject, scope: Scope): boolean {
-  const [first, second] = [scope.namespaceOf(a), scope.namespaceOf(b)];
+  const [first, second] = [podNamespaceOf(a, scope), podNamespaceOf(b, scope)];
   return first === undefined || second === undefined || first === second;
 }
 

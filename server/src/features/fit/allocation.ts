@@ -1,7 +1,8 @@
 import type { Assignment, DevicePicture, Fit, NodePicture, Share } from '../../fit/answer';
 import { formatQuantity } from '../../kube/quantity';
+import { counted } from '../../kube/words';
 import { groupBy } from '../../workspace/references';
-import { counted, joined, someOf, type Block, type Line } from './story';
+import { joined, someOf, type Block, type Line } from './story';
 
 const BAR_CELLS = 8;
 const MOST_DEVICES = 4;

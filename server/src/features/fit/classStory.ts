@@ -1,9 +1,10 @@
 import type { ClassMatch } from '../../fit/classMatch';
+import { counted, figure } from '../../kube/words';
 import type { ClassMatches } from '../../workspace/fit/classMatches';
 import { Unknown } from '../../workspace/fit/subject';
 import { inventoryLabel } from './headline';
 import { cell, stageLabel } from './obstacles';
-import { counted, figure, joined, paragraph, type Block, type Line, type Story } from './story';
+import { joined, paragraph, type Block, type Line, type Story } from './story';
 
 function headParts({ matching, devices, free, nodes, nodeCount }: ClassMatch): Line[] {
   const lead = [

@@ -1,8 +1,9 @@
 import type { Copies, Fit } from '../../fit/answer';
+import { counted, figure } from '../../kube/words';
 import type { InventoryInUse } from '../../workspace/devices';
 import type { Judgement } from '../../workspace/fit/judgement';
 import { Unknown, isMixed, type Subject } from '../../workspace/fit/subject';
-import { counted, figure, joined, type Line } from './story';
+import { joined, type Line } from './story';
 
 export function inventoryLabel({ source, name }: InventoryInUse): Line {
   return source === 'sample' ? ['sample ', { code: name }] : [{ code: name }];

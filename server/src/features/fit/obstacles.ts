@@ -1,9 +1,15 @@
 import type { ConstraintGroups, Explanation, Funnel, Seen, Shortfall, Stage } from '../../fit/answer';
 import { shortClause } from '../../fit/words';
 import { formatQuantity } from '../../kube/quantity';
+import { figure } from '../../kube/words';
 import { groupBy } from '../../workspace/references';
 import { shortKey } from './allocation';
-import { clipped, figure, joined, someOf, type Block, type Line } from './story';
+import { clipped, joined, someOf, type Block, type Line } from './story';
+
+/** A clause written over several lines has space before its dots. Strings keep theirs. */
+function withChainsJoined(clause: string): string {
+  return clause.replace(/("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\s+(?=\.[?A-Za-z_])/g, '$1');
+}
 
 const MOST_FUNNELS = 3;
 const MOST_ROWS = 8;
@@ -11,7 +17,7 @@ const LONGEST_VALUE = 20;
 
 export function stageLabel({ kind, text }: Stage): Line {
   if (kind === 'class') return ['class ', { code: text }];
-  return kind === 'clause' ? [{ code: shortClause(text) }] : [text];
+  return kind === 'clause' ? [{ code: shortClause(withChainsJoined(text)) }] : [text];
 }
 
 export function cell(count: number, isCulprit = false): Line {

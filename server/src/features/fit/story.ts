@@ -1,4 +1,5 @@
 import type { Verdict } from '../../fit/answer';
+import { figure } from '../../kube/words';
 
 // A verdict as it is told, before it is written as Markdown, terminal text or HTML. Every string is plain text.
 
@@ -36,14 +37,6 @@ export function joined(lines: readonly Line[], separator: string): Line {
 
 export function plainText(line: Line): string {
   return line.map((run) => (typeof run === 'string' ? run : 'code' in run ? run.code : run.strong)).join('');
-}
-
-export function figure(count: number): string {
-  return count.toLocaleString('en');
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
 export function clipped(text: string, longest: number): string {

@@ -1,4 +1,5 @@
 import type { Copies, Fit, Note } from '../../fit/answer';
+import { counted, figure } from '../../kube/words';
 import { verdictOf, type Judgement } from '../../workspace/fit/judgement';
 import { remediesFor, type Remedy } from '../../workspace/fit/remedies';
 import { Unknown, isMixed, type Subject } from '../../workspace/fit/subject';
@@ -6,7 +7,7 @@ import type { Scope } from '../../workspace/scope';
 import { allocationBlocks, placementBlocks } from './allocation';
 import { copiesText, headlineOf } from './headline';
 import { obstacleBlocks } from './obstacles';
-import { counted, figure, paragraph, prose, someOf, type Block, type Line, type Story } from './story';
+import { paragraph, prose, someOf, type Block, type Line, type Story } from './story';
 
 const MOST_REMEDIES = 2;
 const MOST_DOMAINS = 6;

@@ -11,8 +11,8 @@ import {
   type NameType,
 } from '../../devices/driverSchema';
 import { driversOf, type SelectorAnalysis } from '../../devices/selector/analysis';
+import { counted } from '../../kube/words';
 import type { Scope } from '../../workspace/scope';
-import { counted } from '../fit/story';
 import { takeCensus, tally } from './census';
 import type { Draft } from './site';
 

@@ -5,20 +5,11 @@ import { judgeWanted } from '../../devices/selector/wanted';
 import type { Field } from '../../kube/field';
 import type { KubeObject } from '../../manifest/objects';
 import { claimSpecOf } from '../../workspace/references';
-import { alternativesOf, settingOf } from '../../workspace/selectors';
+import { settingOf } from '../../workspace/selectors';
 import type { Rule, WorkspaceContext } from '../rule';
 import { claimExample } from '../selectors/examples';
+import { covered } from './covered';
 import { changeValue } from './fixes';
-
-/** The alternatives of a request that a constraint covers. */
-function covered(request: Field, constraint: Field): Field[] {
-  const names = constraint.get('requests');
-  const name = request.get('name').string;
-  const isListed = (wanted: string | undefined): boolean =>
-    names.items().some((item) => wanted && item.string === wanted);
-  if (!names.isUnknown && (names.items().length === 0 || isListed(name))) return alternativesOf(request);
-  return request.select('firstAvailable', '*').filter((one) => isListed(`${name}/${one.get('name').string}`));
-}
 
 function checkConstraint(object: KubeObject, constraint: Field, field: Field, context: WorkspaceContext): void {
   if (!field.string?.includes('/') || context.hasError(field)) return;

@@ -1,15 +1,19 @@
 import type { DriverSchema, ParameterSchema, ParametersKind } from '../../devices/driverSchema';
 import { listed } from '../../devices/names';
+import { Candidates } from '../../devices/selector/analysis';
 import { describeType, outsideValues } from '../../devices/values';
 import type { Field } from '../../kube/field';
 import { nearest } from '../../kube/nearest';
 import { quantityOf } from '../../kube/quantity';
 import { isMap } from '../../kube/value';
+import type { KubeObject } from '../../manifest/objects';
+import { isFinal } from '../../workspace/certainty';
 import { driverCatalog } from '../../workspace/devices';
 import { claimSpecOf } from '../../workspace/references';
-import { SELECTOR_KINDS } from '../../workspace/selectors';
-import type { Rule, RuleContext } from '../rule';
+import { SELECTOR_KINDS, selectorHoldersOf, settingOf } from '../../workspace/selectors';
+import type { Rule, RuleContext, WorkspaceContext } from '../rule';
 import { claimExample } from '../selectors/examples';
+import { covered } from './covered';
 import { changeKey, changeValue } from './fixes';
 
 const TYPE_FIELDS = ['apiVersion', 'kind'] as const;
@@ -27,22 +31,32 @@ const HAS_TYPE: Readonly<Record<ParameterSchema['type'], (field: Field) => boole
 
 type Fields = NonNullable<ParameterSchema['fields']>;
 
+function holderOf(key: string, fields: Fields): string | undefined {
+  return [...fields].find(([, child]) => child.fields?.has(key))?.[0];
+}
+
 function adviceOn(key: string, meant: string | undefined, fields: Fields): string {
   if (meant) return ` Did you mean \`${meant}\`?`;
-  const [holder] = [...fields].find(([, child]) => child.fields?.has(key)) ?? [];
+  const holder = holderOf(key, fields);
   if (holder) return ` It belongs under \`${holder}\`.`;
   return fields.size > 0 ? ` It has ${listed([...fields.keys()])}.` : '';
 }
 
-function reportUnknown(field: Field, key: string, owner: string, fields: Fields, context: RuleContext): void {
+interface FormContext extends Pick<RuleContext, 'report'> {
+  /** The driver adds fields from release to release, so one that we do not list may be right. */
+  readonly isGrowing: boolean;
+}
+
+function reportUnknown(field: Field, key: string, owner: string, fields: Fields, context: FormContext): void {
   const unused = [...fields.keys()].filter((name) => !field.parent?.has(name));
   const meant = nearest(key, unused);
+  if (context.isGrowing && !meant && !holderOf(key, fields)) return;
   const advice = adviceOn(key, meant, fields);
   const fixes = changeKey(field, meant);
   context.report(field, `${owner} has no field \`${key}\`.${advice}`, { on: 'key', fixes });
 }
 
-function checkValue(field: Field, name: string, schema: ParameterSchema, context: RuleContext): void {
+function checkValue(field: Field, name: string, schema: ParameterSchema, context: FormContext): void {
   if (!field.isSet) return;
   const { type, values, items } = schema;
   if (!HAS_TYPE[type](field))
@@ -64,7 +78,7 @@ function checkFields(
   owner: string,
   { fields }: ParameterSchema,
   skipped: readonly string[],
-  context: RuleContext,
+  context: FormContext,
 ): void {
   if (!fields) return;
   for (const [key, child] of field.entries()) {
@@ -102,6 +116,33 @@ function formOf(parameters: Field, driver: DriverSchema, context: RuleContext): 
   return forms[0];
 }
 
+/** Reports an item of `config` whose form is for none of the driver's devices that its requests can get. */
+function reportWrongDevices(
+  object: KubeObject,
+  entry: Field,
+  driver: DriverSchema,
+  form: ParametersKind,
+  context: WorkspaceContext,
+): boolean {
+  const { deviceTypes, kind } = form;
+  if (!deviceTypes || !isFinal(object, context.scope)) return false;
+  const holders =
+    object.kind === 'DeviceClass'
+      ? selectorHoldersOf(object)
+      : claimSpecOf(object)
+          .select('devices', 'requests', '*')
+          .flatMap((request) => covered(request, entry));
+  const types = holders
+    .flatMap((holder) => new Candidates(settingOf(context.scope, object, holder)).types)
+    .flatMap((type) => (type.driver === driver.name && type.deviceType ? [type.deviceType.name] : []));
+  if (types.length === 0 || types.some((type) => deviceTypes.includes(type))) return false;
+  const meant = driver.parameters.find((other) => types.every((type) => other.deviceTypes?.includes(type)))?.kind;
+  const field = entry.at('opaque', 'parameters', 'kind');
+  const message = `\`${kind ?? driver.name}\` configures devices of type ${listed(deviceTypes, 'or')}, and these are of type ${listed([...new Set(types)], 'or')}.`;
+  context.report(field, meant ? `${message} Use \`${meant}\`.` : message, { fixes: changeValue(field, meant) });
+  return true;
+}
+
 export const driverParameters: Rule = {
   name: 'driver-parameters',
   severity: 'warning',
@@ -130,7 +171,12 @@ export const driverParameters: Rule = {
       const driver = driverCatalog(context.scope).forDriver(opaque.get('driver').string ?? '');
       if (!driver || driver.parameters.length === 0 || !isMap(parameters.value)) continue;
       const form = formOf(parameters, driver, context);
-      if (form) checkFields(parameters, `\`${form.kind ?? driver.name}\``, form, TYPE_FIELDS, context);
+      if (!form || (opaque.parent && reportWrongDevices(object, opaque.parent, driver, form, context))) continue;
+      const isGrowing = driver.open && driver.origin === 'bundled';
+      checkFields(parameters, `\`${form.kind ?? driver.name}\``, form, TYPE_FIELDS, {
+        report: context.report,
+        isGrowing,
+      });
     }
   },
 };

@@ -7,6 +7,7 @@ import { formatPath } from '../../kube/value';
 import type { Edit } from '../../manifest/edit/edit';
 import type { KubeObject } from '../../manifest/objects';
 import { governingNamespace } from '../../workspace/podSecurity';
+import { podNamespaceOf } from '../../workspace/references';
 import { groupBy } from '../../workspace/references';
 import { linkTo } from '../links';
 import type { Fix, Rule, WorkspaceContext } from '../rule';
@@ -77,7 +78,8 @@ function checkModes(
   context: WorkspaceContext,
 ): void {
   const namespace = governingNamespace(object, context.scope);
-  if (!namespace || !modes.some((mode) => policyOf(namespace.root, mode))) return;
+  if (!namespace || podNamespaceOf(object, context.scope) === undefined) return;
+  if (!modes.some((mode) => policyOf(namespace.root, mode))) return;
   for (const pod of podsOf(object)) {
     const seen = new Set<string>();
     for (const mode of [...after, ...modes]) {
