@@ -17,11 +17,18 @@ const common = {
   logLevel: 'warning',
 };
 
-const hashOf = (name) => createHash('sha256').update(readFileSync(`dist/${name}.js`)).digest('hex');
+const hashOf = (name) =>
+  createHash('sha256')
+    .update(readFileSync(`dist/${name}.js`))
+    .digest('hex');
 
 const { metafile } = await build({
   ...common,
-  entryPoints: { extension: 'client/src/extension.ts', server: 'server/src/lsp/main.ts', cli: 'server/src/cli/main.ts' },
+  entryPoints: {
+    extension: 'client/src/extension.ts',
+    server: 'server/src/lsp/main.ts',
+    cli: 'server/src/cli/main.ts',
+  },
   external: ['vscode'],
   metafile: true,
 });

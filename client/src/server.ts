@@ -42,7 +42,12 @@ export class Server implements Disposable {
       },
     };
     const module = this.context.asAbsolutePath('dist/kubefit.js');
-    const client = new LanguageClient('kubefit', 'Kubefit', { module, args: ['lsp'], transport: TransportKind.ipc }, options);
+    const client = new LanguageClient(
+      'kubefit',
+      'Kubefit',
+      { module, args: ['lsp'], transport: TransportKind.ipc },
+      options,
+    );
     await client.start();
     this.context.subscriptions.push(
       onNeighboursChanged(() => void client.sendNotification(NEIGHBOURS_CHANGED, currentNeighbours())),

@@ -3,8 +3,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
 import { withClient } from '../support/languageClient';
-import { MIGRATED_CLAIM, OLD_CLAIM, TWO_CARDS, WRONG_TYPE, slice } from '../support/manifests';
+import { MIGRATED_CLAIM, OLD_CLAIM, POD, TWO_CARDS, WRONG_TYPE, slice } from '../support/manifests';
 import { inScratch, writeFiles } from '../support/scratch';
 
 const session = (files, options, use) => inScratch(files, (folder) => withClient(folder, options, use));
@@ -59,6 +60,34 @@ test('fixes carry the version that they were made for, in untitled text too', ()
       expect(textDocument).toEqual({ uri: 'untitled:Untitled-1', version: 2 });
       expect(TextDocument.applyEdits(TextDocument.create('', '', 0, OLD_CLAIM), edits)).toBe(MIGRATED_CLAIM);
     }
+  }));
+
+test('a rename is refused, once, if a closed file changed behind the back of the server', () =>
+  session({ 'pod.yaml': POD }, {}, async (client) => {
+    await client.open('claim.yaml', TWO_CARDS);
+    const rename = () => client.ask('rename', 'claim.yaml', { position: { line: 3, character: 10 }, newName: 'pair' });
+    const lineInPod = ({ documentChanges }) =>
+      documentChanges.find(({ textDocument }) => textDocument.uri.endsWith('pod.yaml')).edits[0].range.start.line;
+    expect(lineInPod(await rename())).toBe(7);
+    writeFiles(client.folder, { 'pod.yaml': `# moved down\n${POD}` });
+    await expect(rename()).rejects.toThrow('changed on disk');
+    expect(lineInPod(await rename())).toBe(8);
+  }));
+
+test('a migration sees unsaved text, tells safe from unsafe, and can be cancelled', () =>
+  session({ 'a.yaml': 'saved: text\n', 'pod.yaml': POD.replace('image', 'imgae') }, {}, async (client) => {
+    await client.open('a.yaml', OLD_CLAIM);
+    const params = { folders: [client.uri('')] };
+    const { safe, all } = await client.request('kubefit/migrateWorkspace', params);
+    const texts = ({ files }) =>
+      files.map(({ before, edits }) => TextDocument.applyEdits(TextDocument.create('', '', 0, before), edits));
+    expect([texts(safe), texts(all)]).toEqual([[MIGRATED_CLAIM], [MIGRATED_CLAIM, POD]]);
+
+    writeFiles(client.folder, Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`more/${i}.yaml`, OLD_CLAIM])));
+    const cancellation = new CancellationTokenSource();
+    const request = client.connection.sendRequest('kubefit/migrateWorkspace', params, cancellation.token);
+    cancellation.cancel();
+    await expect(request).rejects.toMatchObject({ code: LSPErrorCodes.RequestCancelled });
   }));
 
 test('each folder has its own settings, which apply without a restart', () =>

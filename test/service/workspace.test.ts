@@ -25,9 +25,11 @@ describe('references', () => {
 
   test('a result is redone only when something it read, or missed, has changed', () => {
     const { service, files, path } = project({ 'main.yaml': '', 'other.yaml': map('y') });
-    const scope = service.scopeOf(path);
     let runs = 0;
-    const lookUp = () => [scope.memo('test', () => ++runs && fileOf(scope.find('', 'ConfigMap', 'x'))), runs];
+    const lookUp = () => [
+      service.scopeOf(path).memo('test', () => ++runs && fileOf(service.scopeOf(path).find('', 'ConfigMap', 'x'))),
+      runs,
+    ];
     expect(lookUp()).toEqual([undefined, 1]);
     service.open(`${ROOT}/other.yaml`, map('z'));
     expect(lookUp()).toEqual([undefined, 1]);
@@ -37,6 +39,9 @@ describe('references', () => {
     files.delete(`${ROOT}/new/x.yaml`);
     service.changedOnDisk(`${ROOT}/new`);
     expect(lookUp()).toEqual([undefined, 3]);
+    files.set(`${ROOT}/new/x.yaml`, map('x'));
+    service.changedOnDisk(`${ROOT}/new`);
+    expect(lookUp()).toEqual(['new/x.yaml', 4]);
   });
 
   test('closing a file drops its unsaved text', () => {

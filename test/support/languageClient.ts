@@ -37,7 +37,10 @@ export class LanguageClient extends EventEmitter {
     this.connection.onRequest('workspace/configuration', ({ items }) =>
       items.map(({ section, scopeUri }) => this.settings[scopeUri]?.[section] ?? this.settings[section] ?? {}),
     );
-    this.connection.onRequest((method) => void this.emit(method) ?? null);
+    this.connection.onRequest((method) => {
+      this.emit(method);
+      return null;
+    });
     this.connection.listen();
   }
 

@@ -49,10 +49,13 @@ export class Diagnostics {
   private generation = 0;
   /** What the client was last given for each URI. */
   private readonly sent = new Map<string, string>();
+  /** The files whose findings have been worked out in full since the last change. */
+  private readonly complete = new Map<string, readonly Finding[]>();
   private readonly edited = new Set<string>();
 
   constructor(private readonly session: Session) {
     session.on('change', (path) => {
+      this.complete.clear();
       if (path !== undefined) this.edited.add(session.uriOf(path));
       this.update(++this.generation).catch((error: unknown) => session.connection.console.error(String(error)));
     });
@@ -61,7 +64,7 @@ export class Diagnostics {
       if (!this.pulls) void session.connection.sendDiagnostics({ uri, diagnostics: [] });
     });
     session.connection.languages.diagnostics.on(({ textDocument: { uri } }) => {
-      const items = this.convert(uri, this.quickly(pathOf(uri)));
+      const items = this.convert(uri, this.complete.get(uri) ?? this.quickly(pathOf(uri)));
       this.sent.set(uri, JSON.stringify(items));
       return { kind: DocumentDiagnosticReportKind.Full, items };
     });
@@ -98,6 +101,7 @@ export class Diagnostics {
       if (loader.isDone(path))
         while (!(step = runFor(steps, SLICE_MILLISECONDS)).done) if (!(await isCurrent())) return;
       const findings = step?.done ? step.value : service.localFindings(path);
+      this.complete.set(uri, findings);
       if (!this.pulls) this.push(uri, findings, false);
       else if (this.sent.has(uri) && this.sent.get(uri) !== JSON.stringify(this.convert(uri, findings))) {
         connection.languages.diagnostics.refresh().catch(() => undefined);

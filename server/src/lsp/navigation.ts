@@ -8,7 +8,7 @@ import {
 import type { Editing } from '../service/editing';
 import type { Location } from '../service/findings';
 import type { Session } from './session';
-import { toWorkspaceEdit } from './workspaceEdit';
+import { CHANGED_ON_DISK, toWorkspaceEdit } from './workspaceEdit';
 
 const MAX_SYMBOLS = 500;
 
@@ -61,7 +61,9 @@ export function registerNavigation(session: Session): void {
         throw refuse('Reading the workspace was cancelled, so some uses could be missed.');
       const change = editing.rename(offset)?.to(params.newName);
       if (change && 'refused' in change) throw refuse(change.refused);
-      return change && toWorkspaceEdit(session, change.files);
+      const edit = change && toWorkspaceEdit(session, change.files);
+      if (change && !edit) throw refuse(CHANGED_ON_DISK);
+      return edit;
     }),
   );
 

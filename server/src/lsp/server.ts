@@ -13,6 +13,7 @@ import { registerCompletion } from './completion';
 import { registerDecorations } from './decorations';
 import { Diagnostics } from './diagnostics';
 import { registerFitRequests } from './fitRequests';
+import { registerMigration } from './migration';
 import { registerNavigation } from './navigation';
 import { Session } from './session';
 import { SettingsSync } from './settings';
@@ -47,6 +48,7 @@ export function serve(connection: Connection): void {
     registerCodeActions,
     registerCompletion,
     registerDecorations,
+    registerMigration,
     registerNavigation,
     registerFitRequests,
   ]) {

@@ -8,6 +8,7 @@ import {
   type Range,
 } from 'vscode-languageserver/node';
 import { nodeHost } from '../host/nodeHost';
+import { Lines } from '../manifest/lines';
 import type { Span } from '../manifest/syntax/tree';
 import type { Environment } from '../service/configuration';
 import { Service } from '../service/service';
@@ -84,12 +85,15 @@ export class Session extends EventEmitter<Events> {
     return this.service.fileAt(path)?.lines.offsetAt({ line, column: character }) ?? 0;
   }
 
-  rangeOf(path: string, { start, end }: Span): Range {
-    const lines = this.service.fileAt(path)?.lines;
-    const at = (offset: number): Position => {
-      const { line = 0, column = 0 } = lines?.positionAt(offset) ?? {};
-      return { line, character: column };
-    };
-    return { start: at(start), end: at(end) };
+  rangeOf(path: string, span: Span): Range {
+    return rangeIn(this.service.fileAt(path)?.lines ?? new Lines(''), span);
   }
+}
+
+export function rangeIn(lines: Lines, { start, end }: Span): Range {
+  const at = (offset: number): Position => {
+    const { line, column } = lines.positionAt(offset);
+    return { line, character: column };
+  };
+  return { start: at(start), end: at(end) };
 }

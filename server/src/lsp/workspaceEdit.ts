@@ -10,8 +10,23 @@ import type { FileChange } from '../service/changes';
 import type { FixedFile } from '../service/fixAll';
 import type { Session } from './session';
 
-/** Each open file's edits carry its version, so the client refuses them if the text has changed since. */
-export function toWorkspaceEdit(session: Session, files: readonly FileChange[]): WorkspaceEdit {
+export const CHANGED_ON_DISK = 'A file that this would edit has just changed on disk. Try again.';
+
+/** The client may be slow to report a change to a file that is not open, or may not watch files at all. */
+function isCurrent(session: Session, { path, before }: FileChange): boolean {
+  if (session.versionOf(path) !== null) return true;
+  session.service.changedOnDisk(path);
+  const same = session.service.fileAt(path)?.text === before;
+  if (!same) session.emit('change');
+  return same;
+}
+
+/**
+ * Each open file's edits carry its version, so the client refuses them if the text has changed since. `undefined` if
+ * another file no longer holds the text that they were made for.
+ */
+export function toWorkspaceEdit(session: Session, files: readonly FileChange[]): WorkspaceEdit | undefined {
+  if (!files.every((file) => isCurrent(session, file))) return undefined;
   const editsOf = ({ path, edits }: FileChange): ProtocolEdit[] =>
     edits.map((edit) => ({ range: session.rangeOf(path, edit), newText: edit.text }));
   if (!session.capabilities.workspace?.workspaceEdit?.documentChanges) {

@@ -1,5 +1,6 @@
 import { applyTextEdits, type TextEdit } from '../manifest/edit/edit';
 import type { ManifestFile } from '../manifest/file';
+import type { Steps } from '../workspace/files';
 import type { Change } from './changes';
 import type { Finding } from './findings';
 
@@ -19,18 +20,41 @@ export interface FixOutcome {
 /** The workspace that is being fixed. `setText` changes it in memory only. */
 export interface FixTarget {
   fileAt(path: string): ManifestFile | undefined;
-  findings(path: string): readonly Finding[];
+  findings(path: string): Steps<readonly Finding[]>;
   setText(path: string, text: string): void;
 }
 
 const MAX_ROUNDS = 2000;
 
-/**
- * Applies fixes until none is left. A round takes one fix for each document, since two fixes that do not overlap
- * may still clash, and unchanged documents cost nothing to check again. Only `paths` are ever changed.
- */
-export function fixAll(target: FixTarget, paths: readonly string[], unsafe: boolean): FixOutcome {
+/** The fixes of one round. It takes one for each document, since two that do not overlap may still clash. */
+class Round {
+  readonly applied: FixOutcome['applied'][number][] = [];
+  readonly edits = new Map<string, TextEdit[]>();
+  private readonly taken = new Set<unknown>();
+
+  constructor(
+    private readonly target: FixTarget,
+    private readonly isWanted: (change: Change) => boolean,
+  ) {}
+
+  consider(finding: Finding): void {
+    const documentAt = (path: string, offset: number): unknown => this.target.fileAt(path)?.documentAt(offset);
+    const own = documentAt(finding.path, finding.start);
+    const change = this.taken.has(own) ? undefined : finding.automaticFix();
+    if (!change || !this.isWanted(change)) return;
+    const touched = change.files.flatMap(({ path, edits }) => edits.map(({ start }) => documentAt(path, start)));
+    if (touched.length === 0 || touched.some((document) => this.taken.has(document))) return;
+    for (const document of [own, ...touched]) this.taken.add(document);
+    for (const { path, edits } of change.files) this.edits.set(path, [...(this.edits.get(path) ?? []), ...edits]);
+    this.applied.push({ path: finding.path, rule: finding.rule, change });
+  }
+}
+
+/** Applies fixes until none is left. Only `paths` are ever changed. */
+export function* fixAll(target: FixTarget, paths: readonly string[], unsafe: boolean): Steps<FixOutcome> {
   const allowed = new Set(paths);
+  const isWanted = ({ safety, files }: Change): boolean =>
+    (unsafe || safety === 'safe') && files.every(({ path }) => allowed.has(path));
   const history = new Map<string, string[]>();
   const applied: FixOutcome['applied'][number][] = [];
   const outcome = (converged: boolean): FixOutcome => {
@@ -38,29 +62,22 @@ export function fixAll(target: FixTarget, paths: readonly string[], unsafe: bool
     return { files: files.filter(({ before, after }) => before !== after), applied, converged };
   };
 
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const taken = new Set<unknown>();
-    const edits = new Map<string, TextEdit[]>();
-    const documentAt = (path: string, offset: number): unknown => target.fileAt(path)?.documentAt(offset);
-    for (const finding of paths.flatMap((path) => target.findings(path))) {
-      const own = documentAt(finding.path, finding.start);
-      const change = taken.has(own) ? undefined : finding.automaticFix();
-      if (!change || (change.safety !== 'safe' && !unsafe) || change.files.some(({ path }) => !allowed.has(path)))
-        continue;
-      const touched = change.files.flatMap((file) => file.edits.map(({ start }) => documentAt(file.path, start)));
-      if (touched.length === 0 || touched.some((document) => taken.has(document))) continue;
-      for (const document of [own, ...touched]) taken.add(document);
-      for (const file of change.files) edits.set(file.path, [...(edits.get(file.path) ?? []), ...file.edits]);
-      applied.push({ path: finding.path, rule: finding.rule, change });
-    }
-    if (edits.size === 0) return outcome(true);
-    for (const [path, fileEdits] of edits) {
+  let pending = paths;
+  for (let count = 0; count < MAX_ROUNDS; count++) {
+    const round = new Round(target, isWanted);
+    for (const path of pending) for (const finding of yield* target.findings(path)) round.consider(finding);
+    if (round.edits.size === 0 && pending === paths) return outcome(true);
+    // Files that have just changed go on alone; when they are done, all are looked at once more.
+    pending = round.edits.size === 0 ? paths : [...round.edits.keys()];
+    for (const fix of round.applied) applied.push(fix);
+    for (const [path, edits] of round.edits) {
       const texts = history.get(path) ?? [target.fileAt(path)?.text ?? ''];
-      const text = applyTextEdits(texts.at(-1) ?? '', fileEdits);
+      const text = applyTextEdits(texts.at(-1) ?? '', edits);
       if (texts.includes(text)) return outcome(false);
       // The first text and the last few are enough to see a loop.
       history.set(path, [texts[0] ?? '', ...texts.slice(1).slice(-4), text]);
       target.setText(path, text);
+      yield;
     }
   }
   return outcome(false);

@@ -62,8 +62,10 @@ export class Service {
   }
 
   changedOnDisk(path: string): void {
-    this.workspace.files.changedOnDisk(path);
-    this.noticeChange(path);
+    const before = this.workspace.files.peek(path);
+    // A folder may hold configuration and kustomizations too.
+    if (this.workspace.files.changedOnDisk(path)) this.configure(this.environment);
+    else if (before !== this.workspace.files.peek(path)) this.noticeChange(path);
   }
 
   fileAt(path: string): ManifestFile | undefined {
@@ -153,14 +155,26 @@ export class Service {
 
   /** What the files would be after every fix. They are left as they are. */
   fixAll(paths: readonly string[], options: { readonly unsafe: boolean }): FixOutcome {
+    return finish(this.fix(paths, options.unsafe));
+  }
+
+  /** The same in steps. They work on a copy of the workspace, so that editing can go on between them. */
+  *fixAllSteps(paths: readonly string[], options: { readonly unsafe: boolean }): Steps<FixOutcome> {
+    const copy = new Service(this.host, { ...this.environment, loadsInBackground: false });
+    for (const { path, text } of this.workspace.files.openFiles()) copy.open(path, text);
+    for (const path of paths) if (!copy.isLoadedAround(path)) yield* copy.loadAround(path);
+    return yield* copy.fix(paths, options.unsafe);
+  }
+
+  private *fix(paths: readonly string[], unsafe: boolean): Steps<FixOutcome> {
     const { files } = this.workspace;
     const target = {
       fileAt: (path: string) => this.fileAt(path),
-      findings: (path: string) => this.findings(path),
+      findings: (path: string) => this.findingSteps(path),
       setText: (path: string, text: string) => files.pretend(path, text),
     };
     try {
-      return fixAll(target, paths, options.unsafe);
+      return yield* fixAll(target, paths, unsafe);
     } finally {
       files.stopPretending();
     }

@@ -42,7 +42,14 @@ export class Files {
 
   close(path: string): void {
     this.opened.delete(path);
-    this.changedOnDisk(path);
+    // A file that git ignores was in view only because it was open.
+    if (this.rootsListing(path).length > 0) this.reread(path);
+    else this.put(path, undefined);
+  }
+
+  /** The texts that stand for open files. */
+  openFiles(): ManifestFile[] {
+    return [...this.opened].flatMap((path) => this.files.get(path) ?? []);
   }
 
   /** Tries out a text, to be taken back by `stopPretending`. */
@@ -57,19 +64,25 @@ export class Files {
     this.beforePretending.clear();
   }
 
-  /** A file or folder was created, changed or deleted. */
-  changedOnDisk(path: string): void {
+  /** A file or folder was created, changed or deleted. True if a whole folder of manifests came or went. */
+  changedOnDisk(path: string): boolean {
     const kind = this.host.kindOf(path);
-    const isListed = (root: string): boolean => isWithin(path, root) && this.host.isListed(root, path);
-    const roots = [...this.startedRoots].filter(isListed);
-    if (kind === 'folder') {
-      for (const root of roots) this.loadedRoots.delete(root);
-      if (roots.length > 0) this.dependencies.everythingChanged();
-    } else if (this.files.has(path) || this.passedOver.delete(path) || (kind === 'file' && roots.length > 0)) {
-      this.reread(path);
-    } else if (!kind) {
-      for (const known of [...this.files.keys()]) if (isWithin(known, path)) this.reread(known);
-    } else this.dependencies.changed(FILE_LIST);
+    const isKnown = this.files.has(path) || this.passedOver.delete(path);
+    if (kind !== 'folder' && (isKnown || kind === 'file')) {
+      if (isKnown || this.rootsListing(path).length > 0) this.reread(path);
+      else this.dependencies.changed(FILE_LIST);
+      return false;
+    }
+    const below = [...this.files.keys()].filter((known) => isWithin(known, path));
+    const roots = kind === 'folder' ? this.rootsListing(path) : [];
+    for (const known of below) this.reread(known);
+    for (const root of roots) this.loadedRoots.delete(root);
+    for (const missed of this.passedOver) if (isWithin(missed, path)) this.passedOver.delete(missed);
+    return below.length > 0 || roots.length > 0;
+  }
+
+  private rootsListing(path: string): string[] {
+    return [...this.startedRoots].filter((root) => isWithin(path, root) && this.host.isListed(root, path));
   }
 
   private reread(path: string): void {
