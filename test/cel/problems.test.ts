@@ -50,6 +50,7 @@ const CASES = {
     [`${MEMORY}.compareTo(quantity("1"))`, `${MEMORY}.compareTo(quantity("1"))`, 'add `>= 0`'],
     [`${MEMORY}.isLessThanOrEqual(quantity("1"))`, 'isLessThanOrEqual', '.compareTo(…) <= 0'],
     [`quantity(${MEMORY}).isInteger()`, `quantity(${MEMORY})`, 'a quantity already', MEMORY],
+    [`${MEMORY} > "1GB"`, '>', '.compareTo(quantity("40Gi")) > 0'],
     [`${MEMORY} == "1Gi"`, '==', 'quantity('],
     [`${MEMORY}.isLessThan("1Gi")`, '"1Gi"', 'must be a quantity', 'quantity("1Gi")'],
     [`${MODEL}.isLessThan("1.2.3")`, '"1.2.3"', 'must be a semver', 'semver("1.2.3")'],

@@ -99,7 +99,7 @@ test('a class says what it matches', () => {
 });
 
 test("a manifest's text stays text", () => {
-  const value = '[x](http://a.example) <b>*$(zap)*';
+  const value = '[x](http://a.example) <b>*$(sync~spin)*';
   const clause = `device.attributes['${DRIVER}'].tag in ['\`', 'a|b'] || false`;
   const text = documents(
     claim([request({ selectors: selectors(clause) })]),

@@ -1,4 +1,6 @@
 import { nearest } from '../../kube/nearest';
+import { parseQuantity } from '../../kube/quantity';
+import { parseSemver } from '../../kube/semver';
 import { dottedName, stringLiteral } from '../ast';
 import type { Binary, Call, Expr, Index, Loop, Select, Span, Unary } from '../ast';
 import type { Environment, Overload } from '../environment';
@@ -191,15 +193,12 @@ function wrappedArgument(
 
 const operand = (type: Type): string => (type.name === 'any' ? 'an attribute' : code(type));
 
-/** The right side as an argument of type `reader`, in the user's own figures where that is short and sure. */
+/** The right side as an argument of type `reader`, in the user's own figures if they are valid, else as an example. */
 function asArgument(right: Expr, type: Type, reader: string, source: (span: Span) => string): string {
-  if (right.kind === 'literal' && (type.name === 'string' || type.name === 'int'))
-    return `${reader}(${type.name === 'string' ? source(right) : `"${source(right)}"`})`;
-  return type.name === reader && source(right).length <= 30
-    ? source(right)
-    : type.name === reader
-      ? '…'
-      : `${reader}("…")`;
+  if (type.name === reader) return source(right).length <= 30 ? source(right) : '…';
+  const text = stringLiteral(right) ?? source(right);
+  if (reader === 'quantity') return `quantity("${parseQuantity(text) ? text : '40Gi'}")`;
+  return `semver("${parseSemver(text) ? text : '1.2.3'}")`;
 }
 
 function operatorMessage(node: Binary, left: Type, right: Type, source: (span: Span) => string): string {
