@@ -26,6 +26,8 @@ test.each([
     ),
   ],
   ['an include that continues a value', pod('  hostname: a\n    {{- include "containers" . | nindent 2 }}\n')],
+  ['output indented twice over', pod(`${CONTAINERS}    lifecycle:\n      {{ toYaml . | indent 1 }}\n`)],
+  ['text joined to the line above', pod(`${CONTAINERS}    {{- if .tag }}:{{ .tag }}{{ end }}\n`)],
   ['a Jinja comment', `{# one\ntwo: [ #}\n${pod(CONTAINERS)}`],
   ['a long Jinja statement', pod(`{% if a and\n   b %}\n${CONTAINERS}{% endif %}\n`)],
   ['ERB', pod(`<% if a %>\n  priority: <%= a %>\n<% end %>\n${CONTAINERS}`)],
@@ -113,4 +115,23 @@ test('a field is not moved away from the indentation that its action states', ()
     '',
   );
   expect(fixedTexts(text, { unsafe: true })['main.yaml']).toBe(text);
+});
+
+test("a workload whose version comes from a chart's helper is checked, unless the version could be anyone's", () => {
+  const workload = (version) =>
+    `apiVersion: {{ ${version} }}\nkind: StatefulSet\nmetadata:\n  name: a\nspec:\n  replica: 1\n`;
+  expect(findingsOf(workload('include "common.statefulset.apiVersion" .')).map(({ text }) => text)).toContain(
+    'replica',
+  );
+  checkFindings(workload('.Values.apiVersion'), []);
+});
+
+test('text that only looks like the start of an action is text', () => {
+  const text = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  tex: |\n${'    \\def\\a{% b\n'.repeat(3000)}  port: 80\n`;
+  checkFindings(text, [['wrong-type', '80']]);
+});
+
+test('of two lists for one field, the last is checked', () => {
+  const list = (condition, field) => `  {{- if ${condition} }}\n  tolerations:\n  - ${field}: a\n  {{- end }}\n`;
+  checkFindings(pod(list('.a', 'key') + list('not .a', 'kye') + CONTAINERS), [['unknown-field', 'kye']]);
 });

@@ -47,6 +47,7 @@ test('a stand-in that a patch replaces is no mistake, unlike a slip beside it', 
   });
   checkFindings(files('SET_BY_OVERLAY'), []);
   expect(rulesOf(files('my_account'))).toHaveLength(1);
+  expect(rulesOf(files('a\n  restartPolicy: NEVER'))).toEqual(['invalid-enum']);
 });
 
 test('a patch may have any name, since a target can say what it patches', () => {

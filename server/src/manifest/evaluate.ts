@@ -124,9 +124,9 @@ class Evaluator {
           this.reject(entry.key, 'A field needs a name. If `null` is the name, quote it.');
         let value = this.child(key, entry.value, key);
         if (Object.hasOwn(map, key) && !merged?.delete(key)) {
-          // Two `if`s of a template may each set the field.
+          // Two `if`s of a template may each set the field. Of two maps or lists, the last can still be checked.
           if (!this.mask?.partial) this.reportDuplicate(entry.key, key, node);
-          else if (!sameValue(map[key], value)) value = UNKNOWN;
+          else if (typeof value !== 'object' && !sameValue(map[key], value)) value = UNKNOWN;
         }
         setEntry(map, key, value);
       }

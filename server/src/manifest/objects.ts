@@ -6,7 +6,7 @@ import type { ManifestDocument } from './document';
 export interface KubeObject {
   readonly document: ManifestDocument;
   readonly root: Field;
-  /** For a DRA kind whose `apiVersion` is templated, the version that its shape matches. */
+  /** Where it is templated, the version that the kind and its shape point to. */
   readonly apiVersion: string;
   /** Empty for the core group. */
   readonly group: string;
@@ -24,6 +24,18 @@ export interface ListOf {
 }
 
 const DRA_KINDS = new Set(['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate', 'ResourceSlice']);
+
+/** Kinds that charts name the version of through a helper, and whose fields were much the same in every version. */
+const HELPED_VERSIONS = new Map(
+  Object.entries({
+    'apps/v1': ['Deployment', 'StatefulSet', 'DaemonSet'],
+    'batch/v1': ['CronJob'],
+    'policy/v1': ['PodDisruptionBudget'],
+    'networking.k8s.io/v1': ['NetworkPolicy'],
+    'rbac.authorization.k8s.io/v1': ['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'],
+  }).flatMap(([apiVersion, kinds]) => kinds.map((kind) => [kind, apiVersion] as const)),
+);
+const VERSION_HELPER = /^apiVersion: *\{\{-? *(include|template) "[^"]*apiVersion[^"]*"/im;
 
 /** A wrongly cased `Kind:` still tells what the object is, so that the slip can be reported. */
 function typeField(root: Field, key: string): Field {
@@ -44,6 +56,12 @@ function draVersionByShape(root: Field, kind: string): string | undefined {
   return flat || root.select('spec', 'devices', '*', 'basic').length > 0
     ? 'resource.k8s.io/v1beta1'
     : 'resource.k8s.io/v1';
+}
+
+/** What a templated `apiVersion` comes to on 1.36, where that can be told. */
+function likelyVersion({ text }: ManifestDocument, root: Field, kind: string): string | undefined {
+  if (DRA_KINDS.has(kind) || kind === 'DeviceTaintRule') return draVersionByShape(root, kind);
+  return VERSION_HELPER.test(text) ? HELPED_VERSIONS.get(kind) : undefined;
 }
 
 /** Encrypted by SOPS, whose checksum any fix would break, or only an input of kustomize or kpt. */
@@ -71,8 +89,9 @@ export function findObjects(document: ManifestDocument, root: Field, inList?: Li
   const versionField = typeField(root, 'apiVersion');
   const kind = typeName(typeField(root, 'kind')) ?? inList?.kind;
   if (kind === undefined) return [];
-  const byShape = versionField.isUnknown && (DRA_KINDS.has(kind) || kind === 'DeviceTaintRule');
-  const apiVersion = byShape ? draVersionByShape(root, kind) : (typeName(versionField) ?? inList?.apiVersion);
+  const apiVersion = versionField.isUnknown
+    ? likelyVersion(document, root, kind)
+    : (typeName(versionField) ?? inList?.apiVersion);
   if (apiVersion === undefined) return [];
   const slash = apiVersion.indexOf('/');
   const metadata = root.get('metadata');

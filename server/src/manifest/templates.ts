@@ -69,9 +69,10 @@ function trailsLine(action: Action, text: string): boolean {
 
 /** The lines below an action's output that are indented further than it, and so are part of what it writes. */
 function continuationOf({ body, before, start, end }: Action, source: string, text: string): Span {
-  const stated = /\bn?indent[ (](\d+)/.exec(body)?.[1];
-  const standsInPlace = before !== '' && before.trim() === '' && source[start + 2] !== '-';
-  const column = stated === undefined ? (standsInPlace ? before.length : Infinity) : Number(stated);
+  const [, newLine, stated] = /\b(n?)indent[ (](\d+)/.exec(body) ?? [];
+  const margin = before.trim() === '' && source[start + 2] !== '-' && !newLine ? before.length : 0;
+  // Output that states no indentation and stands at none brings its own.
+  const column = stated === undefined ? margin || Infinity : margin + Number(stated);
   let last = end;
   for (const next of linesAfter(text, end)) {
     if (next.indent <= column) break;
@@ -83,7 +84,10 @@ function continuationOf({ body, before, start, end }: Action, source: string, te
 /** A line such as `{{ if .on }}tty: true{{ end }}`, whose indentation the template decides, with all that is under it. */
 function guardedLine({ start, end, before, after }: Action, source: string, text: string): Span {
   const indent = /^ */.exec(source.slice(start - before.length, start))?.[0].length ?? 0;
-  const column = (source[start + 2] === '-' ? 0 : indent) + source.slice(end).search(/[^ ]/);
+  const trims = source[start + 2] === '-';
+  const gap = source.slice(end).search(/[^ ]/);
+  // Text that is joined to the line above has nothing under it.
+  const column = trims ? (gap > 1 ? gap : Infinity) : indent + gap;
   const ownsItems = !after.trimStart().startsWith('-');
   let last = end + after.length + source.slice(end + after.length).search(/$/m);
   for (const next of linesAfter(text, end)) {
