@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkFindings, findingsOf } from '../support/check';
+import { project } from '../support/project';
 
 const deployment = (container, selector = '') =>
   `apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: a\nspec:\n${selector}  template:\n    spec:\n      containers:\n      - name: a\n        ${container}\n`;
@@ -52,4 +53,14 @@ test('a stand-in that a patch replaces is no mistake, unlike a slip beside it', 
 
 test('a patch may have any name, since a target can say what it patches', () => {
   checkFindings({ 'patch.yaml': FRAGMENT.replace('name: a', 'name: .*') }, []);
+});
+
+test("an editor's first findings do not wait for the search for overlays", () => {
+  const { service, path } = project({
+    'base/a.yaml': deployment('image: a\n        ttty: true'),
+    'base/kustomization.yaml': 'resources: [a.yaml]',
+  });
+  service.configure({ ...service.environment, loadsInBackground: true });
+  expect(service.localFindings(path).map(({ rule }) => rule)).toEqual(['unknown-field']);
+  expect(service.findings(path).map(({ rule }) => rule)).toContain('missing-field');
 });

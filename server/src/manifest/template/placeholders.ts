@@ -26,7 +26,9 @@ export function mayBeTemplated(text: string): boolean {
 export function hasPlaceholder(text: string, passedOn: boolean): boolean {
   if (!mayBeTemplated(text)) return false;
   if (text.search(ACTION) >= 0) return true;
-  return passedOn ? /^\$\{[^}]*\}$/.test(text) : text.search(VARIABLE) >= 0;
+  if (passedOn) return /^\$\{[^}]*\}$/.test(text);
+  // In prose or an expression, a lower-case `$name` or `$(name)` is likelier meant as it stands.
+  return (/\s/.test(text) ? text.replace(/\$\(?[a-z]/g, '') : text).search(VARIABLE) >= 0;
 }
 
 /** ytt and `#{token}` write values in comments, leaving the YAML incomplete. */
