@@ -10,6 +10,7 @@ import { claimWorkload } from '../../server/src/fit/workload';
 import type { ValueMap } from '../../server/src/kube/value';
 import type { Referee } from '../referee/client';
 import { fleet, fleetClaim, fleetObjects, type Fleet } from './fleet';
+import { median } from './measure';
 
 /** Medians, in milliseconds. */
 export interface Pair {
@@ -18,11 +19,6 @@ export interface Pair {
 }
 
 const THRESHOLDS = { fit: 70_000, misfit: 90_000 };
-const WARM_UP = 5;
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-}
 
 function timed<T>(work: () => T): [result: T, milliseconds: number] {
   const start = performance.now();
@@ -42,8 +38,8 @@ function fitOf({ spec = null, apiVersion }: ValueMap, inventory: Inventory): Fit
 }
 
 /** The claim as it is after each edit: no two runs share a selector, so neither side has it compiled. */
-function edits(outcome: keyof typeof THRESHOLDS, count: number, offset = 0): ValueMap[] {
-  return Array.from({ length: count }, (_, run) => fleetClaim(`${THRESHOLDS[outcome] + offset + run}Mi`));
+function edits(outcome: keyof typeof THRESHOLDS, count: number): ValueMap[] {
+  return Array.from({ length: count }, (_, run) => fleetClaim(`${THRESHOLDS[outcome] + run}Mi`));
 }
 
 /** One claim, with a verdict on every node, here and in the upstream allocator. Loading is left out on both sides. */
@@ -65,34 +61,4 @@ export async function measureAllocators(
     return { ours: median(times.map(({ ours }) => ours)), upstream: median(times.map(({ upstream }) => upstream)) };
   };
   return { fit: await measure('fit'), misfit: await measure('misfit') };
-}
-
-/** The median time for all that a hover shows after an edit of the claim: verdict, copies, explanation and changes. */
-export function measureAnswer(outcome: keyof typeof THRESHOLDS, { nodes = 1000, busy = 0, runs = 41 } = {}): number {
-  const inventory = load(fleet(nodes, busy));
-  const answer = (claim: ValueMap): unknown => {
-    const result = fitOf(claim, inventory);
-    return [result.copies(), result.explain(), result.suggest()];
-  };
-  const times = edits(outcome, WARM_UP + runs, nodes).map((claim) => timed(() => answer(claim))[1]);
-  return median(times.slice(WARM_UP));
-}
-
-/** Medians for modelling a fleet that is already parsed, and for the longest step between two chances to yield. */
-export function measurePreparation({ nodes = 5000, busy = 0.5, runs = 3 } = {}): {
-  total: number;
-  longestStep: number;
-} {
-  const objects = fleetObjects(fleet(nodes, busy)).map((value) => ({ value }));
-  const times = Array.from({ length: runs }, () => {
-    const [inventory, building] = timed(() => buildInventory(objects));
-    const steps = prepareInventory(inventory);
-    let [total, longestStep] = [building, 0];
-    for (let isDone = false; !isDone;) {
-      const [step, time] = timed(() => steps.next());
-      [isDone, total, longestStep] = [step.done === true, total + time, Math.max(longestStep, time)];
-    }
-    return { total, longestStep };
-  });
-  return { total: median(times.map(({ total }) => total)), longestStep: median(times.map((one) => one.longestStep)) };
 }

@@ -12,6 +12,6 @@ void withWorkbench(
     await command('View: Toggle Primary Side Bar Visibility');
     await page.locator('.codelens-decoration', { hasText: 'Does not fit' }).waitFor();
     await hover(17, 15, /Does not fit/);
-    await page.screenshot({ path: 'media/hover.png' });
+    await page.screenshot({ path: 'media/hover.png', animations: 'disabled' });
   },
 );

@@ -27,7 +27,7 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-export const TIMEOUT = 90_000;
+const TIMEOUT = 90_000;
 
 function findChromium() {
   const candidates = (process.env.PATH ?? '')
@@ -39,7 +39,7 @@ function findChromium() {
 }
 
 /** A scratch copy of a folder, or a folder made from texts by relative path. */
-export function makeWorkspace(parent, source) {
+function makeWorkspace(parent, source) {
   const folder = join(parent, 'workspace');
   mkdirSync(folder);
   if (typeof source === 'string') cpSync(source, folder, { recursive: true });

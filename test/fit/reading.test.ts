@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { buildInventory, readDeviceClass, sliceProblem } from '../../server/src/devices/inventory';
+import { buildInventory, readDeviceClass } from '../../server/src/devices/inventory';
 import { Unreadable } from '../../server/src/devices/inventoryFields';
 import { readClaim } from '../../server/src/fit/claim';
 import { prepareInventory } from '../../server/src/fit/prepare';
@@ -31,7 +31,7 @@ describe('slices', () => {
     [{ ...slice('a', gpus(1)), apiVersion: 'resource.k8s.io/v1alpha3' }, 'not served'],
   ])('whether slice %# is usable, and why not', (value, problem) => {
     const { slices, skipped } = buildInventory([{ value, origin: 'here' }]);
-    expect(sliceProblem(value)).toEqual(problem && expect.stringContaining(problem));
+    expect(skipped[0]?.reason).toEqual(problem && expect.stringContaining(problem));
     expect([slices.length, skipped.map(({ origin }) => origin)]).toEqual(problem ? [0, ['here']] : [1, []]);
   });
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkHover } from '../support/check';
+import { checkHover, findingsOf } from '../support/check';
+import { slice as oneRack } from '../support/manifests';
 import {
   GANG_CONFIG,
   IN_GANG,
@@ -117,6 +118,15 @@ test.each([
     reason: expect.stringMatching(reason),
     isFailure: false,
   });
+});
+
+test('a misfit names an extended resource as the user wrote it', () => {
+  const pod =
+    'apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - {name: a, image: a, resources: {limits: {example.org/card: 2}}}\n';
+  const cluster = `${oneRack(1)}  extendedResourceName: example.org/card\n`;
+  expect(findingsOf({ 'pod.yaml': pod, 'cluster.yaml': cluster })[0].message).toContain(
+    'Resource example.org/card needs 2 devices',
+  );
 });
 
 test('an extended resource gets a verdict only when a class of the user maps it', () => {

@@ -4,7 +4,7 @@ export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const hex = (number) => number.toString(16).padStart(2, '0');
 export const version = (text) => ({ version: text });
 
-export const mapValues = (map, change) => Object.fromEntries(Object.entries(map).map(([k, v]) => [k, change(v)]));
+const mapValues = (map, change) => Object.fromEntries(Object.entries(map).map(([k, v]) => [k, change(v)]));
 
 /** Spells every key with its domain, as some drivers do. */
 export const inDomain = (domain, map) => Object.fromEntries(Object.entries(map).map(([k, v]) => [`${domain}/${k}`, v]));

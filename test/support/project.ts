@@ -3,7 +3,6 @@ import { bundledReader } from '../../server/src/host/bundled';
 import { Service } from '../../server/src/service/service';
 
 export const ROOT = '/project';
-export const MAIN = `${ROOT}/main.yaml`;
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const readBundled = bundledReader(inRepository('schemas'), inRepository('dist/schemas'));

@@ -1,4 +1,5 @@
 import type { ReadBundled } from '../kube/bundled';
+import { once } from '../kube/collections';
 import type { Value } from '../kube/value';
 import { findName, type DriverClass, type DriverSchema, type NameKind, type NameSchema } from './driverSchema';
 import { inferSchemas } from './inferSchemas';
@@ -39,11 +40,6 @@ function withSharedNames(schema: DriverSchema, all: readonly DriverSchema[]): Dr
     attributes: schema.attributes.map((own) => complete('attributes', own)),
     capacity: schema.capacity.map((own) => complete('capacity', own)),
   };
-}
-
-function once<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => (made ??= { value: make() }).value;
 }
 
 /** What is known of each driver: the user's schema, else the bundled one, else what an inventory shows. */

@@ -104,15 +104,6 @@ export function readDeviceClass(value: Value, origin: Origin, gateIsOn = ALL_GAT
   return read instanceof Unreadable ? undefined : read;
 }
 
-/** Why a ResourceSlice cannot be part of an inventory; `undefined` if it can. */
-export function sliceProblem(value: Value, gateIsOn = ALL_GATES_ON): string | undefined {
-  const read = attempt(() => {
-    requireVersion(new Field(value), RESOURCE_VERSIONS);
-    return new SliceReader(gateIsOn).read(new Field(value), undefined);
-  });
-  return read instanceof Unreadable ? read.reason : undefined;
-}
-
 /** Takes one object at a time and keeps none, so that a large dump can be loaded in slices of work. */
 export class InventoryBuilder {
   // A cluster holds one object of a name, so a later one replaces an earlier one. Those with no name all count.

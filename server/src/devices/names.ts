@@ -1,4 +1,5 @@
 import { nearest } from '../kube/nearest';
+import { joined } from '../kube/words';
 import type { DriverCatalog } from './catalog';
 import { NUMBER_PLACEHOLDER, findName, qualify } from './driverSchema';
 import type { DriverSchema, NameKind, NameSchema, QualifiedName } from './driverSchema';
@@ -26,8 +27,7 @@ export interface NameUse {
 
 export function listed(words: readonly string[], conjunction = 'and'): string {
   const shown = words.slice(0, 8).map((word) => `\`${word}\``);
-  const last = shown.length < words.length ? 'more' : shown.pop();
-  return shown.length > 0 ? `${shown.join(', ')} ${conjunction} ${last}` : (last ?? '');
+  return joined(shown.length < words.length ? [...shown, 'more'] : shown, conjunction);
 }
 
 /** The same letters but for case and order, or with one left out: too close to be a name of its own. */

@@ -1,8 +1,8 @@
+import { itemAt } from '../kube/collections';
 import type { Quantity } from '../kube/quantity';
 import type { Assignment, Share } from './answer';
 import type { Option } from './claim';
 import type { Host } from './cluster';
-import { itemAt } from './collections';
 import type { Pick } from './problem';
 import type { Simulation } from './simulation';
 import type { Gauge } from './stock';

@@ -1,7 +1,7 @@
 import type { DeviceClass, Inventory } from '../devices/inventoryModel';
 import type { Span } from '../cel/ast';
+import { itemAt, sum } from '../kube/collections';
 import type { Stage } from './answer';
-import { itemAt, sum } from './collections';
 import { censusOf } from './explain/census';
 import { clauseTests, runTests } from './explain/funnel';
 import { settingFor, type FitOptions } from './fit';

@@ -1,6 +1,6 @@
 import type { Attribute } from '../devices/inventoryModel';
+import { cached } from '../kube/collections';
 import type { Constraint } from './claim';
-import { cached } from './collections';
 import type { Unit } from './stock';
 
 /** An attribute's values, each with its type: constraints compare both, and versions as text. */

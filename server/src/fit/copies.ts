@@ -1,5 +1,5 @@
+import { sum } from '../kube/collections';
 import type { Copies, Note } from './answer';
-import { sum } from './collections';
 import { consumerRoom, plus, MAX_CONSUMERS } from './placement';
 import type { Simulation } from './simulation';
 import { troubleOf } from './troubles';

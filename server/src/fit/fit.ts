@@ -1,5 +1,7 @@
 import type { DeviceClass, GateIsOn, Inventory } from '../devices/inventoryModel';
 import { ALL_GATES_ON } from '../devices/inventory';
+import { once } from '../kube/collections';
+import { counted } from '../kube/words';
 import { allocationOf } from './allocation';
 import type { Explanation, Fit, Trouble, Verdict } from './answer';
 import type { Host } from './cluster';
@@ -14,7 +16,6 @@ import { Simulation, pendingClaims, type Setting } from './simulation';
 import { suggest } from './suggest/suggest';
 import { troubleWithSelectors } from './troubles';
 import { judge, placeByDomain, type Judgement } from './verdict';
-import { counted } from './words';
 import type { Workload } from './workload';
 
 export interface FitOptions {
@@ -42,11 +43,6 @@ export function settingFor(inventory: Inventory, options: FitOptions): Setting {
     steps: options.steps ?? Math.min(MOST_STEPS, BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length),
     plainSteps: options.plainSteps,
   };
-}
-
-function once<T>(work: () => T): () => T {
-  let result: { value: T } | undefined;
-  return () => (result ??= { value: work() }).value;
 }
 
 function unsimulated(verdict: Verdict, trouble: Trouble, nodeCount: number): Fit {

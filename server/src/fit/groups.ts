@@ -1,6 +1,7 @@
 import type { Attribute, Capacity } from '../devices/inventoryModel';
+import { Numbering, cached, cachedUpTo, groupBy, itemAt } from '../kube/collections';
+import { finish } from '../kube/steps';
 import type { Cluster, Host } from './cluster';
-import { Numbering, cached, cachedUpTo, finish, groupBy, itemAt } from './collections';
 import { tokensOf } from './constraints';
 import type { PoolView } from './pools';
 import type { Gauge, Unit } from './stock';

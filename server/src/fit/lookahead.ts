@@ -1,6 +1,6 @@
+import { Numbering, cached, groupBy, itemAt, sum } from '../kube/collections';
 import type { Board } from './board';
 import type { Budget } from './budget';
-import { Numbering, cached, groupBy, itemAt, sum } from './collections';
 import { tokensOf } from './constraints';
 import { canMatch } from './matching';
 import { Packer, type Need } from './packing';

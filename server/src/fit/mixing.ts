@@ -1,7 +1,7 @@
 import type { Device } from '../devices/inventoryModel';
+import { Numbering, cached, itemAt, sum } from '../kube/collections';
 import { OutOfSteps, withinBudget, type Budget } from './budget';
 import type { Host } from './cluster';
-import { Numbering, cached, itemAt, sum } from './collections';
 import type { Group } from './groups';
 import { plus, roomFor, withPods, type Filling, type Placement } from './placement';
 import { UNTOUCHED, carriedOver, sharesState, type Simulation, type State } from './simulation';

@@ -1,7 +1,8 @@
+import { groupBy, itemAt } from '../kube/collections';
 import { formatQuantity } from '../kube/quantity';
+import { counted } from '../kube/words';
 import type { Note } from './answer';
 import type { Host } from './cluster';
-import { groupBy, itemAt } from './collections';
 import { tokensOf } from './constraints';
 import { Filler } from './placement';
 import type { Pick } from './problem';
@@ -9,7 +10,7 @@ import type { Simulation } from './simulation';
 import { keepsAway } from './stock';
 import { classPlace, failurePlace, failureText } from './troubles';
 import { firstHost, type Judgement } from './verdict';
-import { counted, listed } from './words';
+import { listed } from './words';
 
 const MAX_STARTS = 16;
 

@@ -1,6 +1,6 @@
+import { Numbering, cached, groupBy, itemAt, sum } from '../kube/collections';
 import type { Board } from './board';
 import type { Budget } from './budget';
-import { Numbering, cached, groupBy, itemAt, sum } from './collections';
 import type { Candidate, Problem } from './problem';
 import type { Draw, Gauge, Unit } from './stock';
 import { canCombine, yieldsOf, type Lot, type Yield } from './yields';

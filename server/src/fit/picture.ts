@@ -1,8 +1,8 @@
+import { Numbering, cached, itemAt, sum } from '../kube/collections';
 import { amountOf, shareOf } from './allocation';
 import type { DevicePicture, NodePicture } from './answer';
 import { Board } from './board';
 import type { Host } from './cluster';
-import { Numbering, cached, itemAt, sum } from './collections';
 import { finiteOrNull } from './copies';
 import { Ledger } from './ledger';
 import type { Batch, Placement } from './placement';

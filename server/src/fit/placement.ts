@@ -1,6 +1,6 @@
+import { cached, itemAt, sum } from '../kube/collections';
 import type { Budget } from './budget';
 import type { Host } from './cluster';
-import { cached, itemAt, sum } from './collections';
 import type { Group } from './groups';
 import type { Ledger } from './ledger';
 import { isOrderSensitive, type Abort, type Pick, type Problem } from './problem';

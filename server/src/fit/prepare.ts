@@ -1,6 +1,6 @@
 import type { Inventory } from '../devices/inventoryModel';
+import { finish } from '../kube/steps';
 import { layOut, type Cluster } from './cluster';
-import { finish } from './collections';
 import { Grouper } from './groups';
 
 /** What is worked out once for an inventory. */

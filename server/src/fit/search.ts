@@ -1,6 +1,6 @@
+import { groupBy, itemAt, sum } from '../kube/collections';
 import { Board } from './board';
 import { Budget, withinBudget } from './budget';
-import { groupBy, itemAt, sum } from './collections';
 import type { Ledger } from './ledger';
 import { Lookahead } from './lookahead';
 import type { PoolProblem } from './pools';

@@ -4,8 +4,8 @@ import { Failure } from '../cel/failure';
 import { compileSelector, type Selector } from '../cel/selector';
 import type { DeviceClass, Device, GateIsOn } from '../devices/inventoryModel';
 import { selectorInput } from '../devices/inventorySelector';
+import { cached, compare } from '../kube/collections';
 import type { Option } from './claim';
-import { cached, compare } from './collections';
 
 export interface SelectorFailure {
   readonly isInClass: boolean;

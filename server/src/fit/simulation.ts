@@ -1,9 +1,9 @@
 import type { Device } from '../devices/inventoryModel';
+import { cached, compare, groupBy, itemAt } from '../kube/collections';
 import { sameValue } from '../kube/value';
 import { Budget } from './budget';
 import type { Claim } from './claim';
 import type { Host } from './cluster';
-import { cached, compare, groupBy, itemAt } from './collections';
 import type { Group, Grouper, Grouping } from './groups';
 import { Ledger, type Entries } from './ledger';
 import { reaches, selects } from './nodeMatch';

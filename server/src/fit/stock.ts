@@ -1,6 +1,6 @@
 import type { AllocatedClaim, Device, Slice, Taint, TaintRule } from '../devices/inventoryModel';
+import { cached, groupBy } from '../kube/collections';
 import type { Quantity } from '../kube/quantity';
-import { cached, groupBy } from './collections';
 
 /** Something that allocations use up: a pool's counter, or one capacity of a device. Amounts are in billionths. */
 export interface Gauge {

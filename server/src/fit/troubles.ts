@@ -1,7 +1,7 @@
+import { itemAt } from '../kube/collections';
 import type { Place, Trouble } from './answer';
 import type { Claim, Option } from './claim';
 import type { Host } from './cluster';
-import { itemAt } from './collections';
 import { MAX_DEVICES_PER_CLAIM, type Abort } from './problem';
 import type { SelectorFailure, Selectors } from './selectors';
 import type { Simulation } from './simulation';

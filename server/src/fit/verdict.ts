@@ -1,7 +1,7 @@
+import { itemAt, sum } from '../kube/collections';
 import type { Trouble, Verdict } from './answer';
 import type { Budget } from './budget';
 import type { Host } from './cluster';
-import { itemAt, sum } from './collections';
 import type { Group } from './groups';
 import { Mixer } from './mixing';
 import { selects } from './nodeMatch';

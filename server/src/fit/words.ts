@@ -1,15 +1,10 @@
 import type { Attribute, Taint } from '../devices/inventoryModel';
 import { NANOS_PER_UNIT, formatQuantity, type Quantity } from '../kube/quantity';
-
-/** `1 device`, `2 devices` */
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
+import { joined } from '../kube/words';
 
 /** `a, b and c`, or the first few and how many more. */
 export function listed(items: readonly string[], limit = 3): string {
-  const shown = items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+  return joined(items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items);
 }
 
 export function withoutDomain(name: string): string {
@@ -17,7 +12,7 @@ export function withoutDomain(name: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.trim().replace(/\s*\n\s*/g, ' ');
+  return text.trim().replace(/\s*\n\s*(\.?)/g, (_, dot: string) => dot || ' ');
 }
 
 const DOMAIN_PREFIX =

@@ -1,5 +1,5 @@
+import { itemAt, sum } from '../kube/collections';
 import type { Budget } from './budget';
-import { itemAt, sum } from './collections';
 
 /** How many devices each need gets. */
 export type Yield = readonly number[];

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Connection, WorkDoneProgressServerReporter } from 'vscode-languageserver/node';
+import type { Steps } from '../kube/steps';
 import type { Service } from '../service/service';
 import type { Config } from '../workspace/config';
-import type { Steps } from '../workspace/files';
 
 /** Background work gives way to requests this often. */
 export const SLICE_MILLISECONDS = 1;

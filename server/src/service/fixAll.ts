@@ -1,6 +1,6 @@
+import type { Steps } from '../kube/steps';
 import { applyTextEdits, type TextEdit } from '../manifest/edit/edit';
 import type { ManifestFile } from '../manifest/file';
-import type { Steps } from '../workspace/files';
 import type { Change } from './changes';
 import type { Finding } from './findings';
 

@@ -1,4 +1,5 @@
 import type { FileContext } from '../features/provider';
+import { finish, type Steps } from '../kube/steps';
 import type { ManifestFile } from '../manifest/file';
 import type { KubeObject } from '../manifest/objects';
 import { RuleRunner, type Report } from '../rules/runner';
@@ -6,7 +7,6 @@ import { POD_TYPES } from '../kube/podSpecs';
 import { startsWithPath } from '../kube/value';
 import type { Config } from '../workspace/config';
 import { prepareOwnInventory } from '../workspace/devices/ownInventory';
-import { finish, type Steps } from '../workspace/files';
 import type { Host } from '../workspace/host';
 import { isKustomization } from '../workspace/kustomize';
 import { Scope } from '../workspace/scope';

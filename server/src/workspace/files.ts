@@ -1,19 +1,10 @@
 import picomatch from 'picomatch';
+import type { Steps } from '../kube/steps';
 import { ManifestFile } from '../manifest/file';
 import type { Dependencies } from './dependencies';
 import type { Host } from './host';
 import { ObjectIndex } from './objectIndex';
 import { isWithin } from './paths';
-
-/** Work that can pause: whoever drives it decides when, and may drop it half done. */
-export type Steps<T = void> = Generator<void, T, void>;
-
-export function finish<T>(steps: Steps<T>): T {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
 
 const FILE_LIST = 'files';
 

@@ -1,8 +1,9 @@
+import { groupBy } from '../kube/collections';
 import { nearest } from '../kube/nearest';
 import type { KubeObject } from '../manifest/objects';
 import { remoteness } from './certainty';
 import { folderOf } from './paths';
-import { groupBy, mayShareNamespace, type Reference } from './references';
+import { mayShareNamespace, type Reference } from './references';
 import { referrersOf } from './referrers';
 import type { Scope } from './scope';
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../kube/collections';
 import type { Field } from '../kube/field';
 import { POD_TYPES, podsOf, type PodSource } from '../kube/podSpecs';
 import type { KubeObject } from '../manifest/objects';
@@ -163,15 +164,4 @@ export function mayShareNamespace(a: KubeObject, b: KubeObject, scope: Scope): b
 function nearestFirst<T>(items: readonly T[], from: KubeObject, objectOf: (item: T) => KubeObject): T[] {
   const away = (item: T): number => distance(from.document.file, objectOf(item).document.file);
   return items.toSorted((a, b) => away(a) - away(b));
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,6 +1,7 @@
+import { groupBy } from '../kube/collections';
 import { POD_TYPES, claimEntriesOf, podsOf } from '../kube/podSpecs';
 import type { KubeObject } from '../manifest/objects';
-import { SCHEDULING_GROUP, groupBy, mayShareNamespace } from './references';
+import { SCHEDULING_GROUP, mayShareNamespace } from './references';
 import type { Scope } from './scope';
 
 /** Each object that names a claim, a template, a PodGroup or a Workload, by that name. */

@@ -1,9 +1,9 @@
 import type { ApiSchemas } from '../kube/apiSchemas';
 import type { ReadBundled } from '../kube/bundled';
+import { finish } from '../kube/steps';
 import type { ManifestFile } from '../manifest/file';
 import type { KubeObject } from '../manifest/objects';
 import type { Config } from './config';
-import { finish } from './files';
 import { baseName, distance, isWithin, relativePath } from './paths';
 import type { Workspace } from './workspace';
 

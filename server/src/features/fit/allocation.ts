@@ -1,7 +1,7 @@
 import type { Assignment, DevicePicture, Fit, NodePicture, Share } from '../../fit/answer';
+import { groupBy } from '../../kube/collections';
 import { formatQuantity } from '../../kube/quantity';
 import { counted } from '../../kube/words';
-import { groupBy } from '../../workspace/references';
 import { joined, someOf, type Block, type Line } from './story';
 
 const BAR_CELLS = 8;

@@ -1,10 +1,10 @@
 import type { Device } from '../../devices/inventoryModel';
 import type { DevicePicture, Fit, NodePicture, Share } from '../../fit/answer';
 import { attributeText, quantityText, taintText } from '../../fit/words';
+import { groupBy } from '../../kube/collections';
 import { NANOS_PER_UNIT, formatQuantity } from '../../kube/quantity';
 import { Unknown, type Subject } from '../../workspace/fit/subject';
 import { claimsIn } from '../../workspace/fit/trial';
-import { groupBy } from '../../workspace/references';
 import { shortKey } from './allocation';
 import { clipped } from './story';
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../kube/collections';
 import type { Field } from '../../kube/field';
 import { violationsOf } from '../../kube/podSecurity/evaluate';
 import { LATEST, LEVELS, RELAXED_SINCE, describePolicy, policyOf, type Level } from '../../kube/podSecurity/policy';
@@ -5,7 +6,6 @@ import { containersOf, type PodSource } from '../../kube/podSpecs';
 import { IDS_PER_POD, hasUserNamespace, idsOf } from '../../kube/userNamespaces';
 import type { KubeObject } from '../../manifest/objects';
 import { governingNamespace } from '../../workspace/podSecurity';
-import { groupBy } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 
 const NODE_NEEDS =

@@ -1,5 +1,5 @@
+import { cached, itemAt } from '../../kube/collections';
 import type { Host } from '../cluster';
-import { cached, itemAt } from '../collections';
 import type { Grouping } from '../groups';
 import type { Unit } from '../stock';
 

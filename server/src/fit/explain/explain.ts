@@ -1,6 +1,6 @@
+import { groupBy, itemAt, sum } from '../../kube/collections';
 import type { Explanation, Funnel, Place } from '../answer';
 import type { Host } from '../cluster';
-import { groupBy, itemAt, sum } from '../collections';
 import { Ledger } from '../ledger';
 import { selects } from '../nodeMatch';
 import { MAX_CONSUMERS, consumerRoom, plus, type Placement } from '../placement';

@@ -1,8 +1,8 @@
+import { itemAt, sum } from '../../kube/collections';
 import { formatQuantity, type Quantity } from '../../kube/quantity';
 import type { Funnel, Seen, Stage } from '../answer';
 import { Board } from '../board';
 import { covers, type Claim, type Option, type Request } from '../claim';
-import { itemAt, sum } from '../collections';
 import { capacityByKey, chargeFor, chargesFor, largestShare, untoleratedTaints } from '../eligibility';
 import { Ledger } from '../ledger';
 import type { Selectors } from '../selectors';

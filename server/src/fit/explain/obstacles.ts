@@ -1,7 +1,7 @@
+import { cached, compare, itemAt, sum } from '../../kube/collections';
 import type { ConstraintGroups, Shortfall } from '../answer';
 import { Board } from '../board';
 import { withinBudget, type Budget } from '../budget';
-import { cached, compare, itemAt, sum } from '../collections';
 import { tokensOf } from '../constraints';
 import type { Candidate, Choice, Rule } from '../problem';
 import { closestStop, loosened, picksFor, stopIn, type Scene } from './shortfall';

@@ -1,8 +1,8 @@
 import type { Attribute } from '../../devices/inventoryModel';
+import { compare, sum } from '../../kube/collections';
 import { compareQuantities, formatQuantity } from '../../kube/quantity';
 import { compareSemvers, parseSemver } from '../../kube/semver';
 import type { Seen } from '../answer';
-import { compare, sum } from '../collections';
 import type { Reads } from '../selectors';
 import type { Unit } from '../stock';
 import { attributeText, quantityText } from '../words';

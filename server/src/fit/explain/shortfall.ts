@@ -1,9 +1,9 @@
+import { compare, groupBy, itemAt } from '../../kube/collections';
 import { amountOf } from '../allocation';
 import type { Shortage, Shortfall } from '../answer';
 import { Board } from '../board';
 import { OutOfSteps, type Budget } from '../budget';
 import type { Host } from '../cluster';
-import { compare, groupBy, itemAt } from '../collections';
 import type { Ledger } from '../ledger';
 import type { Candidate, Choice, Pick, Problem, Rule } from '../problem';
 import { solve } from '../search';

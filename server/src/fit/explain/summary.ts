@@ -1,7 +1,8 @@
+import { sum } from '../../kube/collections';
 import { formatQuantity } from '../../kube/quantity';
+import { counted } from '../../kube/words';
 import type { ConstraintGroups, Funnel, Seen, Shortage, Shortfall, Stage } from '../answer';
-import { sum } from '../collections';
-import { counted, listed, quantityText, shortClause, withoutDomain } from '../words';
+import { listed, quantityText, shortClause, withoutDomain } from '../words';
 
 function seenText({ kind, name, values, more, smallest, largest }: Seen): string {
   const texts = [...values.map(({ text }) => text), ...Array<string>(more).fill('')];
@@ -22,10 +23,15 @@ function condition({ kind, text }: Stage, isPlural: boolean): string {
   return kind === 'room' ? `${has} enough left` : text.replace(/^has/, has);
 }
 
-export function funnelText({ option, stages, devices }: Funnel, stage: Stage): string {
+/** The requests behind an extended resource have names that the user never wrote. */
+function askerOf({ claim, option }: Pick<Funnel, 'claim' | 'option'>): string {
+  return claim.isImplicit ? `resource ${option.path.at(-1)}` : `request ${option.name}`;
+}
+
+export function funnelText({ claim, option, stages, devices }: Funnel, stage: Stage): string {
   const needs = option.count === 'all' ? 'at least 1 device' : counted(option.count, 'device');
   const most = stage.mostOnOneNode;
-  const subject = `Request ${option.name} needs ${needs}`;
+  const subject = `${askerOf({ claim, option }).replace(/^r/, 'R')} needs ${needs}`;
   if (most > 0) {
     const which = stage.kind === 'class' ? `of class ${stage.text}` : `that ${condition(stage, most > 1)}`;
     return `${subject} on one node, but no node has more than ${most} ${which}.`;
@@ -83,7 +89,7 @@ export function shortfallText(shortfall: Shortfall, attribute?: string): string 
 }
 
 /** For copies that simply use up the devices. */
-export function supplyText({ option, stages }: Funnel): string {
+export function supplyText({ claim, option, stages }: Funnel): string {
   const matching =
     stages.findLast(({ kind }) => kind === 'class' || kind === 'clause' || kind === 'capacity')?.left ?? 0;
   const usable = stages.at(-1)?.left ?? 0;
@@ -94,5 +100,5 @@ export function supplyText({ option, stages }: Funnel): string {
     usable === matching
       ? `${matching} ${matching === 1 ? 'matches' : 'match'} in all`
       : `${usable} of the ${matching} that match ${usable === 1 ? 'is' : 'are'} ${state}`;
-  return `Each needs ${needs}${together} for request ${option.name}; ${supply}.`;
+  return `Each needs ${needs}${together} for ${askerOf({ claim, option })}; ${supply}.`;
 }

@@ -1,10 +1,10 @@
 import { stringLiteral, walk, type Expr, type Span } from '../../cel/ast';
 import type { Device } from '../../devices/inventoryModel';
+import { compare } from '../../kube/collections';
 import { nearest } from '../../kube/nearest';
 import { formatQuantity, parseQuantity } from '../../kube/quantity';
 import type { Edit } from '../answer';
 import type { Claim, Option } from '../claim';
-import { compare } from '../collections';
 import { compareVersions } from '../explain/seen';
 import type { Clause, Selectors } from '../selectors';
 import { listed, shortClause, withoutDomain } from '../words';

@@ -1,7 +1,7 @@
+import { groupBy, itemAt } from '../../kube/collections';
 import { valueAt, type Path } from '../../kube/value';
 import type { Edit } from '../answer';
 import type { Claim, Option } from '../claim';
-import { groupBy, itemAt } from '../collections';
 import type { Selectors } from '../selectors';
 import type { Turn } from './knob';
 

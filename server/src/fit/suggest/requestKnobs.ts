@@ -1,14 +1,15 @@
 import type { Taint } from '../../devices/inventoryModel';
+import { compare } from '../../kube/collections';
 import { nearest } from '../../kube/nearest';
 import { NANOS_PER_UNIT, formatQuantity, parseQuantity, type Quantity } from '../../kube/quantity';
 import { valueAt, type Path, type Value } from '../../kube/value';
+import { counted } from '../../kube/words';
 import type { Edit } from '../answer';
 import type { Claim, Option } from '../claim';
-import { compare } from '../collections';
 import { capacityByKey, chargeFor, untoleratedTaints } from '../eligibility';
 import { MAX_DEVICES_PER_CLAIM } from '../problem';
 import type { Unit } from '../stock';
-import { counted, listed, taintText, withoutDomain } from '../words';
+import { listed, taintText, withoutDomain } from '../words';
 import { inUnitOf, type Knob, type Turn } from './knob';
 
 /** A device is split in at most this many ways when a smaller share is looked for. */

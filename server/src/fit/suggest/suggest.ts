@@ -1,8 +1,8 @@
 import { Unreadable } from '../../devices/inventoryFields';
+import { groupBy, itemAt, sum } from '../../kube/collections';
 import type { Edit, Explanation, Suggestion } from '../answer';
 import type { Budget } from '../budget';
 import type { Claim, Option } from '../claim';
-import { groupBy, itemAt, sum } from '../collections';
 import { finiteOrNull } from '../copies';
 import { censusOf } from '../explain/census';
 import { Simulation, pendingClaims } from '../simulation';

@@ -1,6 +1,6 @@
+import { groupBy } from '../../kube/collections';
 import type { Field } from '../../kube/field';
 import type { KubeObject } from '../../manifest/objects';
-import { groupBy } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import { linkTo } from '../links';
 import type { Related, Rule } from '../rule';

@@ -1,10 +1,11 @@
+import { groupBy } from '../../kube/collections';
 import type { Field } from '../../kube/field';
 import { containsUnknown } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import { isDumped, isFinal } from '../../workspace/certainty';
 import { importHeaderOf } from '../../workspace/devices/importFormat';
 import { folderOf } from '../../workspace/paths';
-import { RESOURCE_GROUP, groupBy } from '../../workspace/references';
+import { RESOURCE_GROUP } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 
 /** What can be told of a slice's pool, as one file sees it. */

@@ -5,9 +5,9 @@ import { gateState, type SwitchState } from '../../kube/profile';
 import { quantityOf } from '../../kube/quantity';
 import { UNKNOWN, isMap, setEntry, type Value, type ValueMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
+import { forLatestObject } from '../latestObject';
 import type { RuleContext } from '../rule';
 import { GATED_FIELDS, type Guard } from './gatedFields';
-import { forLatestObject } from './latestObject';
 
 export interface GatedUse {
   readonly field: Field;

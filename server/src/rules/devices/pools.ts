@@ -1,7 +1,8 @@
+import { groupBy } from '../../kube/collections';
 import { isMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import { folderOf } from '../../workspace/paths';
-import { RESOURCE_GROUP, groupBy } from '../../workspace/references';
+import { RESOURCE_GROUP } from '../../workspace/references';
 import type { Rule } from '../rule';
 import { isHandWritten, sliceExample } from './slices';
 

@@ -1,6 +1,6 @@
+import { groupBy } from '../../kube/collections';
 import type { Judgement } from '../../workspace/fit/judgement';
 import { remediesFor } from '../../workspace/fit/remedies';
-import { groupBy } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import type { Fix } from '../rule';
 

@@ -1,9 +1,9 @@
+import { groupBy } from '../../kube/collections';
 import { POD_KINDS, podsOf } from '../../kube/podSpecs';
 import type { KubeObject } from '../../manifest/objects';
 import { isFinal, remoteness } from '../../workspace/certainty';
 import { folderOf } from '../../workspace/paths';
 import {
-  groupBy,
   mayShareNamespace,
   membersOf,
   podGroupOf,

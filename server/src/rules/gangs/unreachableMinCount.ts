@@ -1,8 +1,9 @@
+import { groupBy } from '../../kube/collections';
 import type { Field } from '../../kube/field';
 import { podsOf } from '../../kube/podSpecs';
 import type { KubeObject } from '../../manifest/objects';
 import { isDumped, isFinal, isNearby } from '../../workspace/certainty';
-import { groupBy, membersOf, podsByGroupName, type GroupMember } from '../../workspace/references';
+import { membersOf, podsByGroupName, type GroupMember } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import { linkTo } from '../links';
 import type { Fix, Rule } from '../rule';

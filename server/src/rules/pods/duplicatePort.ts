@@ -1,9 +1,10 @@
+import { groupBy } from '../../kube/collections';
 import type { Field } from '../../kube/field';
 import { POD_KINDS, podsOf, type PodSource } from '../../kube/podSpecs';
 import { containsUnknown, sameValue } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import { isNearby } from '../../workspace/certainty';
-import { groupBy, mayShareNamespace } from '../../workspace/references';
+import { mayShareNamespace } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import { linkTo } from '../links';
 import type { Fix, Rule } from '../rule';

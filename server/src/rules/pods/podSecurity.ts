@@ -1,14 +1,15 @@
+import { groupBy } from '../../kube/collections';
 import type { Field } from '../../kube/field';
 import { violationsOf, type Violation } from '../../kube/podSecurity/evaluate';
 import { LATEST, describePolicy, policyOf, type LabelledPolicy, type Mode } from '../../kube/podSecurity/policy';
 import { POD_KINDS, podsOf, type PodSource } from '../../kube/podSpecs';
 import { hasUserNamespace } from '../../kube/userNamespaces';
 import { formatPath } from '../../kube/value';
+import { joined } from '../../kube/words';
 import type { Edit } from '../../manifest/edit/edit';
 import type { KubeObject } from '../../manifest/objects';
 import { governingNamespace } from '../../workspace/podSecurity';
 import { podNamespaceOf } from '../../workspace/references';
-import { groupBy } from '../../workspace/references';
 import { linkTo } from '../links';
 import type { Fix, Rule, WorkspaceContext } from '../rule';
 
@@ -21,10 +22,6 @@ function repair(violation: Violation): Edit[] {
   if (violation.kind === 'forbidden')
     return violation.instead === undefined ? [] : [{ op: 'set', path, value: violation.instead }];
   return [{ op: violation.kind === 'missing' ? 'set' : 'append', path, value: violation.value }];
-}
-
-function listed(items: readonly string[]): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join();
 }
 
 /** What a user namespace has to do with these violations. */
@@ -55,7 +52,7 @@ function reportPod(
     const demand =
       first.kind === 'forbidden'
         ? `forbids ${first.what}`
-        : `needs ${listed(group.map(({ what }) => what))} in the \`securityContext\` of container \`${first.container.get('name').string ?? first.container.key}\``;
+        : `needs ${joined(group.map(({ what }) => what))} in the \`securityContext\` of container \`${first.container.get('name').string ?? first.container.key}\``;
     const edits = first.kind === 'forbidden' ? repair(first) : group.flatMap(repair);
     const title =
       first.kind === 'forbidden' ? `Change to \`${String(first.instead)}\`` : `Add what \`${policy.level}\` needs`;

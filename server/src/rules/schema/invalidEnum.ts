@@ -1,4 +1,5 @@
 import { nearest } from '../../kube/nearest';
+import { joined } from '../../kube/words';
 import type { Fix, Rule } from '../rule';
 import { mismatchesOf } from './mismatches';
 import { nameOf } from './unknownField';
@@ -24,7 +25,10 @@ export const invalidEnum: Rule = {
       });
       const advice = guess
         ? `Did you mean \`${guess}\`?`
-        : `Use ${choices.map((choice) => `\`${choice}\``).join(', ')}.`.replace(/, (?=[^,]*$)/, ' or ');
+        : `Use ${joined(
+            choices.map((choice) => `\`${choice}\``),
+            'or',
+          )}.`;
       report(field, `\`${nameOf(field)}\` cannot be ${value === '' ? 'empty' : `\`${value}\``}. ${advice}`, {
         covers: [field],
         fixes: guess

@@ -12,7 +12,7 @@ import {
   selectorHoldersOf,
   type JudgedSelector,
 } from '../../workspace/selectors';
-import { forLatestObject } from '../cluster/latestObject';
+import { forLatestObject } from '../latestObject';
 import type { Rule } from '../rule';
 import { selectorExample } from './examples';
 import { fixesFor } from './fixes';

@@ -5,7 +5,7 @@ import type { SelectorFinding } from '../../devices/selector/finding';
 import { perSelector, readsOf } from '../../devices/selector/reads';
 import type { Field } from '../../kube/field';
 import { expressionsOf, selectorHoldersOf, selectorIn, settingOf } from '../../workspace/selectors';
-import { forLatestObject } from '../cluster/latestObject';
+import { forLatestObject } from '../latestObject';
 import type { Rule, RuleContext, WorkspaceContext } from '../rule';
 import { selectorExample } from './examples';
 import { ON_SELECTORS, selectorsOf } from './firstPass';

@@ -1,4 +1,5 @@
 import type { Field } from '../../kube/field';
+import { joined } from '../../kube/words';
 
 const LONGEST_QUOTE = 60;
 
@@ -10,8 +11,7 @@ export function code(text: string | number | bigint): string {
 
 /** "`a`, `b` or `c`" */
 export function listed(words: readonly string[], conjunction: 'or' | 'and' = 'or'): string {
-  const quoted = words.map(code);
-  return quoted.length < 2 ? quoted.join('') : `${quoted.slice(0, -1).join(', ')} ${conjunction} ${quoted.at(-1)}`;
+  return joined(words.map(code), conjunction);
 }
 
 /** What to call a field at the start of a sentence. */

@@ -1,5 +1,6 @@
+import { groupBy } from '../../kube/collections';
 import { folderOf } from '../paths';
-import { RESOURCE_GROUP, groupBy } from '../references';
+import { RESOURCE_GROUP } from '../references';
 import type { Scope } from '../scope';
 import { importHeaderOf } from './importFormat';
 

@@ -3,13 +3,14 @@ import type { Fit } from '../../fit/answer';
 import type { Claim } from '../../fit/claim';
 import { fit } from '../../fit/fit';
 import type { Workload } from '../../fit/workload';
+import { groupBy } from '../../kube/collections';
 import { nearest } from '../../kube/nearest';
 import type { KubeObject } from '../../manifest/objects';
 import { driverCatalog } from '../devices/catalog';
 import { deviceClassNamed, type ClassInUse } from '../devices/classes';
 import { gatesOf } from '../devices/gates';
 import type { InventoryInUse } from '../devices/ownInventory';
-import { RESOURCE_GROUP, groupBy } from '../references';
+import { RESOURCE_GROUP } from '../references';
 import type { Scope } from '../scope';
 import { TEMPLATED_STEP, Unknown, originOf } from './subject';
 

@@ -1,7 +1,7 @@
 import { listSamples } from '../../../devices/samples';
+import { groupBy } from '../../../kube/collections';
 import { RULES } from '../../../rules/registry';
 import { SAMPLE_PREFIX } from '../../../workspace/devices/ownInventory';
-import { groupBy } from '../../../workspace/references';
 import { codeList, paragraphs } from '../describe';
 import type { Spot } from '../shapes';
 import { preferring, type Choice, type ChoiceTable } from './choice';

@@ -1,10 +1,10 @@
+import { groupBy } from '../../../kube/collections';
 import { Field } from '../../../kube/field';
 import { formatPath, sameValue } from '../../../kube/value';
 import { ManifestDocument } from '../../../manifest/document';
 import { applyTextEdits, type TextEdit } from '../../../manifest/edit/edit';
 import { canBePlain } from '../../../manifest/edit/strings';
 import { deviceClassNamed } from '../../../workspace/devices';
-import { groupBy } from '../../../workspace/references';
 import type { Scope } from '../../../workspace/scope';
 import type { Cursor, Place, Rename } from '../../provider';
 import type { Mention } from './mentions';

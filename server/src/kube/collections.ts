@@ -49,10 +49,7 @@ export function itemAt<T>(items: ArrayLike<T>, index: number): T {
   return item;
 }
 
-/** Runs work that was written to yield, in one go. */
-export function finish<T>(steps: Generator<void, T>): T {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
+export function once<T>(work: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: work() }).value;
 }

@@ -1,5 +1,5 @@
-import type { KubeObject } from '../../manifest/objects';
-import type { RuleContext } from '../rule';
+import type { KubeObject } from '../manifest/objects';
+import type { RuleContext } from './rule';
 
 /** Lets rules share work. They all see one object before the next, so one remembered result is enough. */
 export function forLatestObject<Result, Context extends RuleContext = RuleContext>(
