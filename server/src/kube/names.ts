@@ -64,6 +64,8 @@ const labelCharacters = madeOf(/[^a-z0-9-]/u, 'lower-case letters, digits and "-
 
 export const dnsLabel = unless(SHORT_LABEL, allOf(notEmpty, labelCharacters, plainEnds, atMostBytes(63)));
 
+export const letterFirstLabel = allOf(dnsLabel, mustNot(/^\d/, 'must start with a letter'));
+
 export const dnsSubdomain = unless(
   SHORT_LABEL,
   allOf(
@@ -126,7 +128,9 @@ export const dataKey = allOf(
 export const envName = allOf(notEmpty, madeOf(/[^ -<>-~]/u, 'printable ASCII characters other than "="'));
 
 /** Capitals are let through. */
-export const driverName = allOf((text) => dnsSubdomain(text.toLowerCase()), atMostBytes(63));
+export const caselessSubdomain: Syntax = (text) => dnsSubdomain(text.toLowerCase());
+
+export const driverName = allOf(caselessSubdomain, atMostBytes(63));
 
 export const poolName = allOf(notEmpty, atMostBytes(253), (text) =>
   text.includes('/') ? part('part', text.split('/').map(dnsSubdomain).find(Boolean)) : dnsSubdomain(text),

@@ -9,6 +9,7 @@ export const AREAS = {
   controllers: 'Controllers',
   services: 'Services',
   others: 'Other everyday kinds',
+  administration: 'Cluster administration',
 };
 export type Area = keyof typeof AREAS;
 

@@ -19,6 +19,7 @@ export const TARGETS: Record<Area, number> = {
   controllers: 0.95,
   services: 0.95,
   others: 0.95,
+  administration: 0.85,
 };
 
 export type Entry =

@@ -36,19 +36,31 @@ export function checkAddress(field: Field, c: Checker): Address | undefined {
   return address;
 }
 
-export function checkNetwork(field: Field, c: Checker): void {
-  if (field.isUnknown) return;
+export interface Network extends Address {
+  readonly length: number;
+}
+
+/** Whether `inner` is a part of `outer`, and not all of it. */
+export function isInside(inner: Network, outer: Network): boolean {
+  const hostBits = BigInt(outer.bits - outer.length);
+  return (
+    inner.bits === outer.bits && inner.length > outer.length && inner.value >> hostBits === outer.value >> hostBits
+  );
+}
+
+export function checkNetwork(field: Field, c: Checker): Network | undefined {
+  if (field.isUnknown) return undefined;
   const [, host = '', length = ''] = /^(.*)\/(\d+)$/.exec(field.string?.trim() ?? '') ?? [];
   const address = parseAddress(host);
-  if (!address || Number(length) > address.bits)
-    return c.invalid(
-      field,
-      `${subject(field)} must be a network, such as \`10.0.0.0/8\`, not ${code(field.string ?? '')}.`,
-    );
+  if (!address || Number(length) > address.bits) {
+    c.invalid(field, `${subject(field)} must be a network, such as \`10.0.0.0/8\`, not ${code(field.string ?? '')}.`);
+    return undefined;
+  }
   checkUnambiguous(field, { ...address, ambiguous: address.ambiguous || /^0\d/.test(length) }, c);
   if (BigInt.asUintN(address.bits - Number(length), address.value) !== 0n && c.isOn('StrictIPCIDRValidation'))
     c.invalid(
       field,
       `This address has bits set beyond the first ${length}. Clear them, or write \`/${address.bits}\` for the one address.`,
     );
+  return { ...address, length: Number(length) };
 }

@@ -1,7 +1,10 @@
 import type { Field } from '../../kube/field';
-import { byteLength, dataKey, dnsSubdomain, must, pathSegment } from '../../kube/names';
+import { allOf, byteLength, dataKey, dnsSubdomain, must, pathSegment, qualifiedName } from '../../kube/names';
+import { quantityOf } from '../../kube/quantity';
+import { isMap } from '../../kube/value';
 import type { Check, Checker, TypeChecks } from './checker';
 import { checkAmount } from './controllers/rollouts';
+import { parseJson } from './json';
 import { checkLabelSelector } from './labels';
 import { isBlank, isGiven, textOr } from './presence';
 import { code, listed } from './wording';
@@ -9,6 +12,15 @@ import { code, listed } from './wording';
 const DATA_LIMIT = 1024 * 1024;
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 const POD_SECURITY_LABEL = /^pod-security\.kubernetes\.io\/(enforce|audit|warn)(-version)?$/;
+
+const COUNTED =
+  /^(pods|services(\.(nodeports|loadbalancers))?|secrets|configmaps|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;
+
+const measuredName = must(
+  /\/|^(requests\.)?hugepages-|^((requests|limits)\.)?(cpu|memory|ephemeral-storage)$|^(requests\.)?storage$/,
+  'must be a resource such as "requests.cpu" or "pods", or have a "/", as "count/jobs.batch" has',
+);
+const quotaName = allOf(qualifiedName, (name) => (COUNTED.test(name) ? undefined : measuredName(name)));
 
 /** A Secret of one of these types needs a key from each list. */
 const SECRET_KEYS = new Map([
@@ -31,6 +43,29 @@ function checkData(plain: Field, encoded: Field, c: Checker): void {
   const size = sizes.reduce((sum, part) => sum + part, 0);
   if (size > DATA_LIMIT)
     c.add('limit-exceeded', plain.isSet ? plain : encoded, `The data takes ${size} bytes, and the limit is 1 MiB.`);
+}
+
+/** The messages never quote the value. */
+function checkSecretContent(secret: Field, key: string, c: Checker): void {
+  const plain = secret.get('stringData').get(key);
+  const field = plain.value === undefined ? secret.get('data').get(key) : plain;
+  const written = field.value === null ? '' : field.string;
+  if (written === undefined) return;
+  if (key === 'ssh-privatekey') c.required(field);
+  if (!key.startsWith('.docker')) return;
+  const text = field === plain ? written : decodeBase64(written);
+  if (text === undefined) return;
+  const content = parseJson(text);
+  if (content !== null && !isMap(content))
+    c.invalid(field, `${code(key)} must hold a JSON object${field === plain ? '' : ', encoded once in base64'}.`);
+}
+
+function decodeBase64(text: string): string | undefined {
+  try {
+    return atob(text);
+  } catch {
+    return undefined;
+  }
 }
 
 const checkRole: Check = (role, c) => {
@@ -78,6 +113,7 @@ export const everydayKindChecks: TypeChecks = {
           maps[maps[0].isSet ? 0 : 1].get(keys[0] ?? ''),
           `A Secret of type ${code(type.string ?? '')} needs ${listed(keys)} in \`data\` or \`stringData\`.`,
         );
+      for (const key of keys) checkSecretContent(secret, key, c);
     }
     if (
       type.value === 'kubernetes.io/service-account-token' &&
@@ -88,15 +124,34 @@ export const everydayKindChecks: TypeChecks = {
   'core.Namespace'(namespace, c) {
     for (const [key, label] of namespace.at('metadata', 'labels').entries()) {
       if (!POD_SECURITY_LABEL.test(key)) continue;
-      if (key.endsWith('-version'))
+      if (label.value === null) c.required(label);
+      else if (key.endsWith('-version'))
         c.text(label, must(/^(latest|v1\.(0|[1-9]\d*))$/, 'must be "latest" or a version such as "v1.36"'));
       else c.oneOf(label, ['privileged', 'baseline', 'restricted']);
     }
   },
   'rbac.Role': checkRole,
   'rbac.ClusterRole': checkRole,
+  'rbac.AggregationRule'(rule, c) {
+    c.required(rule.get('clusterRoleSelectors'));
+    for (const selector of rule.get('clusterRoleSelectors').items()) checkLabelSelector(selector, c);
+  },
   'rbac.RoleBinding': checkBinding,
   'rbac.ClusterRoleBinding': checkBinding,
+  'core.ResourceQuota'(quota, c) {
+    const hard = quota.at('spec', 'hard');
+    c.keys(hard, quotaName);
+    for (const [name, amount] of hard.entries()) {
+      const nanos = quantityOf(amount.value)?.nanos ?? 0n;
+      if (nanos < 0n) c.invalid(amount, `${code(name)} must not be negative.`);
+      // The server rounds up to thousandths first.
+      else if (COUNTED.test(name) && ((nanos + 999_999n) / 1_000_000n) % 1000n !== 0n)
+        c.invalid(amount, `${code(name)} must be a whole number.`);
+    }
+  },
+  'core.LimitRange'(range, c) {
+    for (const limit of range.at('spec', 'limits').items()) c.required(limit.get('type'), qualifiedName);
+  },
   'scheduling.PriorityClass'(priority, c) {
     const name = textOr(priority.at('metadata', 'name'), '');
     if (name === undefined || /^system-(node|cluster)-critical$/.test(name)) return;

@@ -4,6 +4,11 @@ import { podsOf } from '../../kube/podSpecs';
 import { formatPath, isMap } from '../../kube/value';
 import { serverView, typeName, type GatedUse } from '../cluster/serverView';
 import { forLatestObject } from '../latestObject';
+import { admissionChecks } from './administration/admission';
+import { definitionChecks } from './administration/definitions';
+import { flowControlChecks } from './administration/flowControl';
+import { nodeChecks } from './administration/nodes';
+import { storageChecks } from './administration/storage';
 import { Checker, type Check, type Fault } from './checker';
 import { autoscalerChecks } from './controllers/autoscalers';
 import { controllerChecks } from './controllers/controllers';
@@ -27,21 +32,26 @@ import { securityChecks } from './pods/security';
 import { checkUserNamespace } from './pods/userNamespaces';
 import { volumeSourceChecks } from './pods/volumeSources';
 import { serviceChecks } from './services';
+import { blameStrayDashes } from './strayDashes';
 import { volumeClaimChecks } from './volumeClaims';
 import { workloadChecks } from './workloads';
 
 const CHECKS = new Map<string, Check>(
   [
+    admissionChecks,
     autoscalerChecks,
     capacityChecks,
     claimChecks,
     containerChecks,
     controllerChecks,
     cronJobChecks,
+    definitionChecks,
     envChecks,
     everydayKindChecks,
+    flowControlChecks,
     jobChecks,
     networkingChecks,
+    nodeChecks,
     podChecks,
     probeChecks,
     projectionChecks,
@@ -49,6 +59,7 @@ const CHECKS = new Map<string, Check>(
     securityChecks,
     serviceChecks,
     sliceChecks,
+    storageChecks,
     taintChecks,
     volumeClaimChecks,
     volumeSourceChecks,
@@ -56,8 +67,8 @@ const CHECKS = new Map<string, Check>(
   ].flatMap(Object.entries),
 );
 
-/** A create discards the first, and refuses the second whatever it holds. */
-const UNREAD = new Set(['status', 'ephemeralContainers']);
+/** A create discards the first, and refuses the second whatever it holds. The third is large, and has no checks. */
+const UNREAD = new Set(['status', 'ephemeralContainers', 'openAPIV3Schema']);
 
 /** Parts before the whole, so that a check of the whole can tell which parts are already at fault. */
 function visit(field: Field, schema: TypeSchema, checker: Checker): void {
@@ -87,15 +98,20 @@ function droppedFrom({ rule, field }: Fault, gated: readonly GatedUse[]): Field 
 
 /** Everything for which the server would refuse to create an object that it can decode. */
 export const faultsOf = forLatestObject((object, context): readonly Fault[] => {
-  const checker = new Checker(object, context);
   const schema = context.schemas.schemaOf(object.apiVersion, object.kind);
   if (schema?.type === 'object') {
     const { root, gated } = serverView(object, context);
-    checkMetadata(root, checker);
-    // Of a kind without checks of its own, only the metadata is judged.
-    if (CHECKS.has(typeName(schema))) visit(root, schema, checker);
-    return checker.faults.map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
+    const judge = (subject: Field): Fault[] => {
+      const checker = new Checker(object, context);
+      checkMetadata(subject, checker);
+      // Of a kind without checks of its own, only the metadata is judged.
+      if (CHECKS.has(typeName(schema))) visit(subject, schema, checker);
+      return checker.faults.map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
+    };
+    const faults = judge(root);
+    return faults.length === 0 ? faults : blameStrayDashes(faults, object, root, judge);
   }
+  const checker = new Checker(object, context);
   for (const { spec } of podsOf(object)) {
     checkPodClaims(spec, checker);
     checkUserNamespace(spec, checker);

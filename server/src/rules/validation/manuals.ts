@@ -6,7 +6,8 @@ export const MANUALS: Readonly<Record<FaultRule, Manual>> = {
     summary: 'A field that the API server insists on is missing or empty.',
     details:
       'This follows what the server does, not what its schema marks as required. ' +
-      'It is not reported beside an unknown field that may be a slip for it, nor in a patch.',
+      'It is not reported beside an unknown field that may be a slip for it, nor in a patch. ' +
+      'Where a stray dash splits one entry of a list in two, there is one finding, and its fix joins them.',
     example: `apiVersion: resource.k8s.io/v1
 kind: ResourceClaim
 metadata:

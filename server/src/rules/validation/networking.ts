@@ -1,16 +1,18 @@
 import type { Field } from '../../kube/field';
-import { allOf, dnsLabel, dnsSubdomain, must, mustNot, portName, type Syntax } from '../../kube/names';
-import { checkNetwork, parseAddress } from './addresses';
+import { allOf, dnsLabel, dnsSubdomain, must, mustNot, portName, qualifiedName, type Syntax } from '../../kube/names';
+import { checkAddress, checkNetwork, isInside, parseAddress } from './addresses';
 import type { Checker, TypeChecks } from './checker';
 import { remove, setTo } from './fixes';
 import { checkLabelSelector } from './labels';
 import { checkPortReference } from './pods/probes';
-import { isBlank, isGiven } from './presence';
+import { isBlank, isGiven, namesIn } from './presence';
+import { code } from './wording';
 
 const PATH_TYPES = ['Prefix', 'Exact', 'ImplementationSpecific'];
 
 const hostPattern: Syntax = (text) => dnsSubdomain(text.replace(/^\*\./, 'a.'));
 const notAnAddress: Syntax = (text) => (parseAddress(text) ? 'must be a host name, not an IP address' : undefined);
+const controllerName = must(/^[^/]+\/./, 'must have a domain in front, as in "example.com/ingress"');
 const absolute = must(/^\//, 'must start with "/"');
 const normalPath = allOf(
   absolute,
@@ -85,8 +87,38 @@ export const networkingChecks: TypeChecks = {
   },
   'networking.NetworkPolicyPeer': checkPeer,
   'networking.IPBlock'(block, c) {
-    if (c.required(block.get('cidr'))) checkNetwork(block.get('cidr'), c);
-    for (const exception of block.get('except').items()) checkNetwork(exception, c);
+    const cidr = block.get('cidr');
+    const outer = c.required(cidr) ? checkNetwork(cidr, c) : undefined;
+    for (const exception of block.get('except').items()) {
+      const inner = checkNetwork(exception, c);
+      if (outer && inner && !outer.ambiguous && !inner.ambiguous && !isInside(inner, outer))
+        c.clash(exception, cidr, `An exception must be a smaller network inside ${code(cidr.string ?? '')}.`);
+    }
+  },
+  'networking.IngressClass'(ingressClass, c) {
+    const [spec, parameters] = [ingressClass.get('spec'), ingressClass.at('spec', 'parameters')];
+    if (c.required(spec)) c.required(spec.get('controller'), controllerName);
+    if (parameters.isSet) c.requiredFields(parameters, 'kind', 'name');
+  },
+  'discovery.EndpointSlice'(slice, c) {
+    const type = slice.get('addressType');
+    c.requiredOneOf(type, ['IPv4', 'IPv6', 'FQDN']);
+    c.unique(namesIn(slice.get('ports')));
+    if (type.value !== 'IPv4' && type.value !== 'IPv6') return;
+    for (const field of slice.select('endpoints', '*', 'addresses', '*')) {
+      const address = checkAddress(field, c);
+      if (address && !address.ambiguous && (address.bits === 32) !== (type.value === 'IPv4'))
+        c.clash(field, type, `This is not an ${type.value} address, as \`addressType\` demands.`);
+    }
+  },
+  'discovery.Endpoint'(endpoint, c) {
+    c.required(endpoint.get('addresses'));
+    c.name(endpoint.get('hostname'), dnsLabel);
+    c.name(endpoint.get('nodeName'), dnsSubdomain);
+  },
+  'discovery.EndpointPort'(port, c) {
+    c.optional(port.get('name'), dnsLabel);
+    c.name(port.get('appProtocol'), qualifiedName);
   },
   'networking.NetworkPolicyPort'(entry, c) {
     const [port, end] = [entry.get('port'), entry.get('endPort')];

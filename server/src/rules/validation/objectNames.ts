@@ -1,5 +1,14 @@
 import type { Field } from '../../kube/field';
-import { allOf, dataKey, dnsLabel, dnsSubdomain, must, mustNot, pathSegment, type Syntax } from '../../kube/names';
+import {
+  allOf,
+  dataKey,
+  dnsLabel,
+  dnsSubdomain,
+  letterFirstLabel,
+  must,
+  pathSegment,
+  type Syntax,
+} from '../../kube/names';
 import { parseAddress } from './addresses';
 import type { Checker } from './checker';
 import { isBlank } from './presence';
@@ -27,8 +36,7 @@ const SPECIAL_NAMES: Readonly<Record<string, (spec: Field, c: Checker) => Syntax
   PodDisruptionBudget: () => pathSegment,
   Role: () => pathSegment,
   RoleBinding: () => pathSegment,
-  Service: (_, c) =>
-    c.isOn('RelaxedServiceNameValidation') ? dnsLabel : allOf(dnsLabel, mustNot(/^\d/, 'must start with a letter')),
+  Service: (_, c) => (c.isOn('RelaxedServiceNameValidation') ? dnsLabel : letterFirstLabel),
   StatefulSet: () => dnsLabel,
   StorageVersion: () => allOf(dnsSubdomain, must(/\./, 'must be GROUP.RESOURCE')),
 };

@@ -33,17 +33,28 @@ function checkDataSources(spec: Field, c: Checker): void {
     c.forbid(source, 'unless it is the same as `dataSourceRef`');
 }
 
-/** The spec of a PersistentVolumeClaim, or of a template for one. */
-export function checkClaimSpec(spec: Field, c: Checker): void {
-  if (!c.required(spec)) return;
-  const [modes, storage] = [spec.get('accessModes'), spec.at('resources', 'requests', 'storage')];
+export function checkAccessModes(modes: Field, c: Checker): void {
   c.required(modes);
   const single = modes.items().find(({ value }) => value === 'ReadWriteOncePod');
   if (single && modes.items().some((mode) => isGiven(mode) && mode.value !== single.value))
     c.conflict(single, '`ReadWriteOncePod` cannot be combined with another access mode.');
   for (const mode of modes.items()) c.required(mode);
-  if (storage.isUnset) c.missing(storage, 'A volume claim needs `resources.requests.storage`.');
+}
+
+export function checkStorageSize(storage: Field, ifMissing: string, c: Checker): void {
+  if (storage.isUnset) c.missing(storage, ifMissing);
   else if ((quantityOf(storage.value)?.nanos ?? 1n) <= 0n) c.invalid(storage, '`storage` must be more than 0.');
+}
+
+/** The spec of a PersistentVolumeClaim, or of a template for one. */
+export function checkClaimSpec(spec: Field, c: Checker): void {
+  if (!c.required(spec)) return;
+  checkAccessModes(spec.get('accessModes'), c);
+  checkStorageSize(
+    spec.at('resources', 'requests', 'storage'),
+    'A volume claim needs `resources.requests.storage`.',
+    c,
+  );
   c.optional(spec.get('storageClassName'), dnsSubdomain);
   c.optional(spec.get('volumeAttributesClassName'), dnsSubdomain);
   checkLabelSelector(spec.get('selector'), c);

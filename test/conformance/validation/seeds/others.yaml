@@ -79,3 +79,38 @@ spec:
   minReplicas: 2
   maxReplicas: 10
   metrics: [{ type: Resource, resource: { name: cpu, target: { type: Utilization, averageUtilization: 70 } } }]
+---
+apiVersion: v1
+kind: Secret
+metadata: { name: registry }
+type: kubernetes.io/dockerconfigjson
+stringData: { .dockerconfigjson: '{"auths": {}}' }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: { name: monitoring }
+aggregationRule: { clusterRoleSelectors: [{ matchLabels: { monitoring: 'true' } }] }
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: { name: queue }
+spec:
+  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: worker }
+  maxReplicas: 10
+  behavior:
+    scaleDown:
+      stabilizationWindowSeconds: 300
+      selectPolicy: Min
+      tolerance: 50m
+      policies: [{ type: Percent, value: 10, periodSeconds: 60 }]
+  metrics:
+    - type: External
+      external: { metric: { name: depth, selector: { matchLabels: { queue: a } } }, target: { type: Value, value: 30 } }
+    - { type: Pods, pods: { metric: { name: rate }, target: { type: AverageValue, averageValue: 1k } } }
+    - type: Object
+      object:
+        describedObject: { apiVersion: networking.k8s.io/v1, kind: Ingress, name: web }
+        metric: { name: hits }
+        target: { type: Value, value: 2k }
+    - type: ContainerResource
+      containerResource: { name: cpu, container: main, target: { type: Utilization, averageUtilization: 60 } }

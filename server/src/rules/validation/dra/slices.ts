@@ -4,6 +4,7 @@ import {
   attributeName,
   dnsLabel,
   dnsSubdomain,
+  caselessSubdomain,
   driverName,
   poolName,
   qualifiedName,
@@ -203,7 +204,8 @@ export const sliceChecks: TypeChecks = {
   },
   'resource.ResourcePoolStatusRequest': (request, c) => c.required(request.get('spec')),
   'resource.ResourcePoolStatusRequestSpec'(spec, c) {
-    c.required(spec.get('driver'), driverName);
+    // Unlike everywhere else, the name may be longer than 63 characters.
+    c.required(spec.get('driver'), caselessSubdomain);
     c.name(spec.get('poolName'), poolName);
     c.range(spec.get('limit'), 1, 1000);
   },

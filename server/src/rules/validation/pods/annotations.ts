@@ -2,6 +2,7 @@ import { Field } from '../../../kube/field';
 import { allOf, must, type Syntax } from '../../../kube/names';
 import type { Checker } from '../checker';
 import { remove } from '../fixes';
+import { parseJson } from '../json';
 import { pathInside } from '../paths';
 import { isBlank, namesIn } from '../presence';
 import { code } from '../wording';
@@ -18,6 +19,10 @@ const seccompProfile = allOf(must(/^((runtime|docker)\/default|unconfined|localh
 );
 const deletionCost: Syntax = (text) =>
   /^(0|-\d+|[1-9]\d*)$/.test(text) && Number(text) === (Number(text) | 0) ? undefined : 'must be a 32-bit whole number';
+const jsonList: Syntax = (text) => {
+  const value = text === '' ? null : parseJson(text);
+  return value === null || Array.isArray(value) ? undefined : 'must be a list in JSON';
+};
 
 /** How an annotation spells a profile field. */
 function asAnnotation(profile: Field): string | undefined {
@@ -48,6 +53,10 @@ export function checkPodAnnotations(pod: Field, c: Checker): void {
       c.text(annotation, deletionCost);
     } else if (key === 'kubernetes.io/config.mirror' && isBlank(spec.get('nodeName'))) {
       c.conflict(annotation, 'This annotation marks a mirror pod, which needs `nodeName`.', remove(annotation));
+    } else if (key === 'kubernetes.io/config.mirror' && c.object.kind === 'Pod') {
+      c.forbidBeside(spec.get('resourceClaims'), annotation, 'in a mirror pod');
+    } else if (key === 'scheduler.alpha.kubernetes.io/tolerations') {
+      c.text(annotation, jsonList);
     } else if (key === POD_SECCOMP || key.startsWith(CONTAINER_SECCOMP)) {
       c.text(annotation, seccompProfile);
       const profile =

@@ -1,6 +1,6 @@
 import type { Field } from '../../../kube/field';
 import type { Checker } from '../checker';
-import { setTo } from '../fixes';
+import { remove, setTo } from '../fixes';
 import { isOff } from '../presence';
 import { code } from '../wording';
 import { runningContainers } from './containers';
@@ -63,6 +63,10 @@ export function checkOperatingSystem(spec: Field, c: Checker): void {
       ['shareProcessNamespace', 'resources', ...['hostPID', 'hostIPC'].filter((key) => spec.get(key).value === true)],
     );
     forbid([ofPod], LINUX_ONLY_IN_POD);
+    // Here alone, an empty list counts as set.
+    const groups = ofPod.get('supplementalGroups');
+    if (groups.isSet)
+      c.clash(groups, os, '`supplementalGroups` is not allowed with `os.name: windows`.', remove(groups));
     forbid(ofContainers, LINUX_ONLY_IN_CONTAINER);
   }
 }
