@@ -6,9 +6,13 @@ const pod = (...lines) =>
 
 describe('a stray dash', () => {
   test('is one finding, and its fix keeps comments', () => {
-    const source = pod('- name: a', '- image: b # pinned', '  args: [x]');
+    const source = pod('- name: a', '# why', '- image: b # pinned', '  args: [x]');
     checkFindings(source, [['missing-field', 'image', 'Remove the dash in front of `image`.']]);
-    checkFix(source, pod('- name: a', '  image: b # pinned', '  args: [x]'));
+    checkFix(source, pod('- name: a', '# why', '  image: b # pinned', '  args: [x]'));
+  });
+
+  test('between flow maps is joined too', () => {
+    checkFix(pod('- {name: a}', '- {image: b}'), pod('- {name: a, image: b}'));
   });
 
   test('is found when the first half is sound alone', () => {

@@ -40,11 +40,26 @@ function replaced(root: Field, field: Field, value: Value): Field {
   return replaced(root, parent, holder);
 }
 
-function dashFault(object: KubeObject, first: Field, rest: readonly Field[], stray: Field): Fault {
+/** Blanks the dashes where the keys line up, so that nothing else moves. */
+function joiningEdits({ document }: KubeObject, first: Field, rest: readonly Field[]): Edit[] {
+  const [head, ...leads] = [first, ...rest].map((entry) => {
+    const { start } = document.spanOf([...entry.path, keysOf(entry)[0] ?? ''], 'key');
+    const lineStart = document.text.lastIndexOf('\n', start) + 1;
+    return { lineStart, text: document.text.slice(lineStart, start) };
+  });
+  if (leads.every(({ text, lineStart }) => /^ *- +$/.test(text) && text === head?.text && lineStart > head.lineStart)) {
+    return leads.map(({ lineStart, text }) => {
+      const start = lineStart + text.indexOf('-');
+      return { op: 'source', start, end: start + 1, text: ' ' };
+    });
+  }
   const moves = rest.flatMap((entry) =>
     keysOf(entry).map((key): Edit => ({ op: 'move', path: [...entry.path, key], to: [...first.path, key] })),
   );
-  const removals = rest.toReversed().map(({ path }): Edit => ({ op: 'remove', path }));
+  return [...moves, ...rest.toReversed().map(({ path }): Edit => ({ op: 'remove', path }))];
+}
+
+function dashFault(object: KubeObject, first: Field, rest: readonly Field[], stray: Field): Fault {
   const starts = rest.map((entry) => code(keysOf(entry)[0] ?? '')).join(' and ');
   return {
     rule: 'missing-field',
@@ -52,7 +67,7 @@ function dashFault(object: KubeObject, first: Field, rest: readonly Field[], str
     message: `This entry of ${code(first.parent?.key ?? '')} looks like the rest of the one before it. Remove the dash in front of ${starts}.`,
     options: {
       related: [{ object, field: first, message: 'The entry starts here' }],
-      fixes: [{ title: 'Join with the entry before', safety: 'unsafe', edits: [...moves, ...removals] }],
+      fixes: [{ title: 'Join with the entry before', safety: 'unsafe', edits: joiningEdits(object, first, rest) }],
     },
   };
 }
