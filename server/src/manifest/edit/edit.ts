@@ -20,6 +20,11 @@ export type Edit =
   | ({ readonly op: 'splice'; readonly path: Path } & TextEdit)
   /** Adds a new document after this one. `take` moves fields of this one into it, with their comments. */
   | { readonly op: 'add-document'; readonly value: Value; readonly take?: readonly { path: Path; to: Path }[] }
+  /**
+   * The same fix wherever the document needs it, this place included. All are made in place of the other edits, if
+   * those alone would change what an alias stands for.
+   */
+  | { readonly op: 'everywhere'; readonly edits: readonly Edit[] }
   /** Replaces source text as it stands, in offsets of the document. These apply together, before all others. */
   | ({ readonly op: 'source' } & TextEdit);
 

@@ -1,6 +1,7 @@
 import { startsWithPath, type Path } from '../../kube/value';
 import { readKey } from '../scalars';
 import { isBlockStyle } from '../syntax/decode';
+import { hasAliases } from './aliases';
 import type { Draft } from './draft';
 import {
   blockEnd,
@@ -46,6 +47,13 @@ export function move(draft: Draft, path: Path, to: Path): void {
       remove(draft, to);
       rename(draft, besides(to), name);
     });
+  } else if (hasAliases(draft.text, draft.find(to)?.node)) {
+    // The anchor stays, so that its aliases stand for the new value.
+    put(draft, to, excerpt);
+    remove(draft, path, true);
+  } else if (draft.find(to)?.parent === draft.get(path).parent) {
+    remove(draft, to);
+    rename(draft, path, name);
   } else {
     if (draft.find(to)) remove(draft, to);
     // A field that stays in its map, or leaves one inside it, keeps its place in the order.

@@ -1,5 +1,6 @@
 import { UNKNOWN, isMap, sameValue, valueAt, type Path, type Value } from '../../kube/value';
 import { ManifestDocument } from '../document';
+import { isBorrowed, isWrittenHere, mayHaveAliases } from './aliases';
 import { Draft } from './draft';
 import type { Edit, TextEdit } from './edit';
 import { readsAs, withValue } from './expected';
@@ -15,13 +16,28 @@ import { writeBlock, writeFlow } from './write';
 /** Text edits in the document's offsets, or the reason why the change cannot be written safely. */
 export type Plan = { readonly edits: readonly TextEdit[] } | { readonly refused: string };
 
+/** Each finding of a kind asks for the same plan. */
+const plansForEverywhere = new WeakMap<readonly Edit[], Plan>();
+
 export function planEdits(document: ManifestDocument, edits: readonly Edit[]): Plan {
+  const own = edits.filter(({ op }) => op !== 'everywhere');
+  const direct = attempt(document, own, false);
+  if (!('refused' in direct) || !mayHaveAliases(document.text)) return direct;
+  const alone = attempt(document, own, true);
+  const all = edits.find((edit) => edit.op === 'everywhere')?.edits;
+  if (!('refused' in alone) || alone.refused !== SHARED || !all) return alone;
+  const together = plansForEverywhere.get(all) ?? attempt(document, all, true);
+  plansForEverywhere.set(all, together);
+  return 'refused' in together ? alone : together;
+}
+
+function attempt(document: ManifestDocument, edits: readonly Edit[], throughAnchors: boolean): Plan {
   const inSource = edits.filter((edit) => edit.op === 'source');
   if (inSource.length === edits.length) return { edits: inSource };
   try {
     const draft = new Draft(document);
     if (inSource.length > 0) draft.apply(...inSource);
-    const planner = new Planner(draft);
+    const planner = new Planner(draft, throughAnchors);
     planner.applyAll(edits);
     return { edits: planner.finish() };
   } catch (error) {
@@ -41,7 +57,11 @@ class Planner {
   private readonly comments: string[];
   private readonly added: Planner[] = [];
 
-  constructor(private readonly draft: Draft) {
+  /** `throughAnchors`: an edit to borrowed text is not written, but is expected to follow from the one at its anchor. */
+  constructor(
+    private readonly draft: Draft,
+    private readonly throughAnchors = false,
+  ) {
     this.before = draft.document;
     this.expected = draft.document.root.value;
     this.comments = commentsOf(draft);
@@ -49,6 +69,7 @@ class Planner {
 
   /** Each step reads the text again, so edits inside a list item are made on that item's text alone. */
   applyAll(edits: readonly Edit[]): void {
+    if (this.throughAnchors) return edits.forEach((edit) => this.apply(edit));
     const waiting: TextEdit[] = [];
     let waitingUpTo = -1;
     const flush = (): void => {
@@ -88,18 +109,18 @@ class Planner {
       case 'prepend': {
         const list = valueAt(this.expected, edit.path);
         if (!Array.isArray(list) || list.length === 0) return this.set([...edit.path, 0], edit.value);
-        putFirst(draft, edit.path, edit.value);
+        if (this.writes([...edit.path, 0])) putFirst(draft, edit.path, edit.value);
         return this.expect(edit.path, [edit.value, ...list]);
       }
       case 'remove':
         if (valueAt(this.expected, edit.path) === undefined) return;
-        remove(draft, edit.path);
+        if (this.writes(edit.path)) remove(draft, edit.path);
         return this.expect(edit.path, undefined);
       case 'rename':
-        rename(draft, edit.path, edit.key);
+        if (this.writes(edit.path)) rename(draft, edit.path, edit.key);
         return this.expectMoved(edit.path, [...edit.path.slice(0, -1), edit.key]);
       case 'move':
-        move(draft, edit.path, edit.to);
+        if (this.writes(edit.path)) move(draft, edit.path, edit.to);
         return this.expectMoved(edit.path, edit.to);
       case 'splice': {
         const text = splice(draft, edit.path, edit);
@@ -108,8 +129,13 @@ class Planner {
       }
       case 'add-document':
         return this.addDocument(edit);
+      case 'everywhere':
       case 'source':
     }
+  }
+
+  private writes(path: Path): boolean {
+    return !this.throughAnchors || isWrittenHere(this.draft.tree, path);
   }
 
   finish(): TextEdit[] {
@@ -138,7 +164,7 @@ class Planner {
 
   private likelyCause(): string {
     const { text, templated, problems } = this.before;
-    if (/[\s[{,]\*[\w-]/.test(text) && /[\s[{,]&[\w-]/.test(text)) return SHARED;
+    if (mayHaveAliases(text)) return SHARED;
     if (problems.some(({ kind }) => kind === 'duplicate-key')) return 'a field is set twice';
     return templated ? TEMPLATED : UNUSUAL;
   }
@@ -147,6 +173,8 @@ class Planner {
   private set(path: Path, value: Value, after?: string): void {
     const old = valueAt(this.expected, path);
     if (sameValue(old, value)) return;
+    if (this.throughAnchors && (isBorrowed(this.draft.tree, path) || sameValue(this.draft.valueAt(path), value)))
+      return this.expect(path, value);
     const inPlace = (): boolean => this.draft.find(path)?.node.kind !== 'alias';
     if (isMap(old) && isMap(value) && Object.keys(old).length > 0 && inPlace()) {
       for (const [key, item] of Object.entries(value)) this.set([...path, key], item);

@@ -155,7 +155,8 @@ function replaceInFlow({ text, style }: Draft, member: Member, content: Content)
   const spread = member.parent.flow && startsLine(text, member.start);
   const comments = commentsWithin(text, node, node).map((comment) => `${comment.text}\n${style.step}`);
   const lead = node.end > node.start ? '' : member.opened === key?.end ? ': ' : ' ';
-  const written = lead + comments.join('') + writeFlow(content, style, spread);
+  const value = writeFlowMember([undefined, content], style, spread);
+  const written = lead + comments.join('') + value.text + (value.comment && `${value.comment}\n`);
   const indent = spread ? indentOfLine(text, member.start) : hangingIndent(text, member.start, style.step);
   return { start: node.start, end: node.end, text: indented(written, indent) };
 }

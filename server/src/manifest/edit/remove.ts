@@ -39,7 +39,11 @@ function asLines(comments: readonly string[], indent: string): string {
 function removeLines(text: string, member: Member, end: number, moved: boolean): TextEdit {
   const start = moved ? commentsAboveStart(text, member) : lineStart(text, member.start);
   const kept = moved ? '' : asLines(commentsOf(text, member, end), indentOfLine(text, member.start));
-  if (end < text.length) return { start, end: skip(text, end, /\r?\n/y), text: kept };
+  // A blank line that set the member apart goes with it, or it would open the block or double another.
+  const opensBlock = member.index === 0 && sizeOf(member.parent) > 1 && start > 0;
+  const followsBlank = start > 0 && text.slice(lineStart(text, start - 1), start).trim() === '';
+  const breaks = !kept && (opensBlock || followsBlank) ? /\r?\n(?:[ \t]*\r?\n)*/y : /\r?\n/y;
+  if (end < text.length) return { start, end: skip(text, end, breaks), text: kept };
   // The text goes on ending without a line break.
   if (kept) return { start, end, text: kept.slice(0, -1) };
   return { start: Math.max(start - (text[start - 2] === '\r' ? 2 : 1), 0), end, text: '' };
