@@ -76,6 +76,8 @@ export const DRA_CASES = [
   row('podGroups', 'workload-shape', 'safe', workload(`podGroups: [{name: workers, schedulingPolicy: ${GANG}}]`)),
   row('policy', 'workload-shape', 'safe', workload(`podGroupTemplates: [{name: workers, policy: ${GANG}}]`)),
   row('minAvailable', 'workload-shape', 'safe', workload('podGroupTemplates: [{name: workers, minAvailable: 4}]')),
+  row('minAvailable in a gang', 'workload-shape', 'safe', workload('podGroupTemplates: [{name: workers, schedulingPolicy: {gang: {minAvailable: 4}}}]')),
+  row('template with no size', 'workload-shape', 'unsafe', workload(`podGroupTemplates: [{name: workers, template: {spec: {${CONTAINERS}}}}]`)),
   row('minMember', 'workload-shape', 'safe', scheduling('v1alpha2', 'PodGroup', 'spec: {minMember: 4}')),
   row('scheduleTimeoutSeconds', 'workload-shape', 'unsafe', workload(`podGroupTemplates: [{name: workers, schedulingPolicy: ${GANG}}]`, 'scheduleTimeoutSeconds: 60, ')),
   row('template in a Workload', 'workload-shape', 'unsafe', workload(`podGroupTemplates: [{name: workers, schedulingPolicy: ${GANG}, template: {spec: {${CONTAINERS}}}}]`)),

@@ -73,6 +73,8 @@ export const VERSION_CASES = [
   ...removed('apiextensions.k8s.io/v1beta1', 'CustomResourceDefinition', `spec: {${NAMES}, scope: Cluster, preserveUnknownFields: false, ${SHARED},
     versions: [{name: v1, served: true, storage: true}, {name: v2, served: true, storage: false}],
     conversion: {strategy: Webhook, webhookClientConfig: {url: "https://convert.example"}}}`, 'unsafe', 'widgets.example.com', ' with two versions'),
+  ...removed('apiextensions.k8s.io/v1beta1', 'CustomResourceDefinition', `spec: {${NAMES}, version: v1, scope: "", validation: {openAPIV3Schema: {properties: {
+    metadata: {description: old}, spec: {properties: {list: {items: {}}, port: {anyOf: [{type: integer}, {type: string}]}}}}}}}`, 'unsafe', 'widgets.example.com', ' without types'),
   ...removed('certificates.k8s.io/v1beta1', 'CertificateSigningRequest', `spec: {request: "${REQUEST}"}`, 'none'),
   ...removed('certificates.k8s.io/v1beta1', 'CertificateSigningRequest', `spec: {request: "${REQUEST}", signerName: example.com/ca}`, 'unsafe', 'demo', ' with a signer'),
   ...removed('authorization.k8s.io/v1beta1', 'LocalSubjectAccessReview', 'spec: {group: [admins], resourceAttributes: {namespace: default, verb: get}}', 'safe', ''),

@@ -9,6 +9,8 @@ export interface CapacityTest extends QualifiedName {
   readonly amount: string;
   /** The text to delete with it; none if it is the whole selector. */
   readonly span: Span | undefined;
+  /** The condition alone. */
+  readonly own: Span;
 }
 
 export function capacityTestsIn(selector: Selector): CapacityTest[] {
@@ -24,7 +26,7 @@ export function capacityTestsIn(selector: Selector): CapacityTest[] {
     if (section !== 'capacity' || !domain || !amount || (name === undefined && !domain.includes('/'))) return [];
     const [before, own = clause, after] = [spans[i - 1], spans[i], spans[i + 1]];
     const span = after ? { start: own.start, end: after.start } : before && { start: before.end, end: own.end };
-    return [{ ...(name === undefined ? qualify(domain, '') : { domain, name }), amount, span }];
+    return [{ ...(name === undefined ? qualify(domain, '') : { domain, name }), amount, span, own }];
   });
 }
 
@@ -37,7 +39,9 @@ function sidesOf(node: Expr): [capacity: Expr, least: Expr] | undefined {
   if (node.kind === 'unary') return node.operator === '!' ? method(node.operand, 'isLessThan') : undefined;
   if (node.kind !== 'binary') return method(node, 'isGreaterThan');
   if (node.operator !== '>=' && node.operator !== '>') return undefined;
-  return method(node.left, 'compareTo') ?? [node.left, node.right];
+  const compared = method(node.left, 'compareTo');
+  if (!compared) return [node.left, node.right];
+  return node.right.kind === 'literal' && String(node.right.value) === '0' ? compared : undefined;
 }
 
 function amountOf(node: Expr): string | undefined {

@@ -1,3 +1,4 @@
+import { MAX_DEVICES_PER_CLAIM } from '../../fit/problem';
 import type { Field } from '../../kube/field';
 import { NANOS_PER_UNIT, quantityOf } from '../../kube/quantity';
 import type { ValueMap } from '../../kube/value';
@@ -29,7 +30,27 @@ export function claimFromLimit(cursor: Cursor): Fix[] {
   if (!object || !spec) return [];
   const amounts = extendedResourcesOf(spec).filter(({ parent }) => parent?.key === 'limits');
   const near = amounts.filter((amount) => isWithin(cursor, amount.parent?.parent?.parent));
-  return (near.length > 0 ? near : amounts).flatMap((amount) => toClaim(object, spec, amount, scope));
+  const groups = sharersOf(amounts).filter((group) => near.length === 0 || group.some((one) => near.includes(one)));
+  return groups.flatMap((group) => toClaim(object, spec, group, scope));
+}
+
+/** An init container that ends hands its devices on to a container, so the two need one claim and not two. */
+function sharersOf(amounts: readonly Field[]): Field[][] {
+  const handsOn = (amount: Field): boolean => {
+    const container = amount.parent?.parent?.parent;
+    return container?.parent?.key === 'initContainers' && container.get('restartPolicy').string !== 'Always';
+  };
+  const groups = amounts.filter((amount) => !handsOn(amount)).map((amount) => [amount]);
+  for (const amount of amounts.filter(handsOn)) {
+    const group = groups.find(([first]) => first?.key === amount.key && countOf(first) === countOf(amount));
+    if (group) group.push(amount);
+    else groups.push([amount]);
+  }
+  return groups;
+}
+
+function countOf(limit: Field | undefined): number {
+  return Number(quantityOf(limit?.value)?.nanos ?? 0n) / Number(NANOS_PER_UNIT);
 }
 
 function requestFor(resource: string, scope: Scope): ValueMap | undefined {
@@ -51,12 +72,15 @@ function requestFor(resource: string, scope: Scope): ValueMap | undefined {
   return deviceClassName === undefined ? undefined : { deviceClassName };
 }
 
-function toClaim(object: KubeObject, spec: Field, limit: Field, scope: Scope): Fix[] {
+function toClaim(object: KubeObject, spec: Field, limits: readonly Field[], scope: Scope): Fix[] {
+  const [limit] = limits;
+  if (!limit) return [];
   const resource = String(limit.key);
   const resources = limit.parent?.parent;
   const container = resources?.parent?.get('name').string;
-  const count = Number(quantityOf(limit.value)?.nanos ?? 0n) / Number(NANOS_PER_UNIT);
-  const request = count >= 1 && Number.isInteger(count) ? requestFor(resource, scope) : undefined;
+  const count = countOf(limit);
+  const request =
+    count >= 1 && count <= MAX_DEVICES_PER_CLAIM && Number.isInteger(count) ? requestFor(resource, scope) : undefined;
   if (!resources || !request) return [];
 
   const device = resource
@@ -75,8 +99,11 @@ function toClaim(object: KubeObject, spec: Field, limit: Field, scope: Scope): F
     metadata: metadataBeside(object, templateName),
     spec: { spec: { devices: { requests: [{ name: device, exactly: count > 1 ? { ...request, count } : request }] } } },
   };
-  const rewrite = new Rewrite().add({ op: 'append', path: resources.get('claims').path, value: { name } });
-  for (const amount of resources.select('*', resource)) rewrite.remove(amount).tidyAfter(amount);
+  const rewrite = new Rewrite();
+  for (const holder of limits.flatMap(({ parent }) => parent?.parent ?? [])) {
+    rewrite.add({ op: 'append', path: holder.get('claims').path, value: { name } });
+    for (const amount of holder.select('*', resource)) rewrite.remove(amount).tidyAfter(amount);
+  }
   rewrite.add(
     { op: 'append', path: entries.path, value: { name, resourceClaimTemplateName: templateName } },
     { op: 'add-document', value: template },

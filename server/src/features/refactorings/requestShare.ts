@@ -67,10 +67,16 @@ function sharesIn(expression: Field, { scope }: Cursor): Share[] {
   const item = expression.parent?.parent;
   if (expression.string === undefined || !item?.parent) return [];
   const whole = item.parent.items().length === 1 ? item.parent : item;
-  return capacityTestsIn(selectorIn(scope, expression.string)).map(({ span, ...share }) => ({
+  const source = expression.string;
+  return capacityTestsIn(selectorIn(scope, source)).map(({ span, own, ...share }) => ({
     ...share,
-    replace: (rewrite) =>
-      span ? rewrite.add({ op: 'splice', path: expression.path, ...span, text: '' }) : rewrite.remove(whole),
+    replace(rewrite) {
+      const { start, end } = span ?? own;
+      const splice = (text: string): Rewrite => rewrite.add({ op: 'splice', path: expression.path, start, end, text });
+      if (!span) return source.includes('//') ? splice('true') : rewrite.remove(whole);
+      const comments = (source.slice(start, end).match(/\/\/.*/g) ?? []).join('\n');
+      return splice(comments && (start === own.start ? `${comments}\n` : `\n${comments}`));
+    },
   }));
 }
 

@@ -1,7 +1,7 @@
 import type { Field } from '../../kube/field';
 import { containersOf } from '../../kube/podSpecs';
-import { gateState } from '../../kube/profile';
 import { IDS_PER_POD, hasUserNamespace, idsOf, lostPowerOf } from '../../kube/userNamespaces';
+import { conflictsOf } from '../../rules/migrations/namespaceOptions';
 import { Rewrite, listedKeys } from '../../rules/migrations/rewrite';
 import type { Fix } from '../../rules/rule';
 import { listed } from '../../rules/validation/wording';
@@ -49,11 +49,4 @@ function enter(spec: Field, scope: Scope): Rewrite {
     rewrite.lose(`IDs above ${IDS_PER_POD - 1} are not mapped by default`);
   if (spec.select('volumes', '*', 'nfs').length > 0) rewrite.lose('NFS volumes may fail to mount');
   return rewrite;
-}
-
-function conflictsOf(spec: Field, { config, schemas }: Scope): Field[] {
-  const allowsNetwork = gateState(config.profile, schemas.gates, 'UserNamespacesHostNetworkSupport') === 'on';
-  const shared = ['hostPID', 'hostIPC', ...(allowsNetwork ? [] : ['hostNetwork'])].map((key) => spec.get(key));
-  const devices = containersOf(spec).map((container) => container.get('volumeDevices'));
-  return [...shared.filter((field) => field.boolean), ...devices.filter((field) => field.items().length > 0)];
 }

@@ -19,6 +19,9 @@ export function removal(annotation: Field): NonNullable<Advice['fix']> {
 
 /** The annotation's comments go with it to the field. */
 export function moveTo(annotation: Field, field: Field, value?: Value): Rewrite {
+  // A field that is there keeps its place and its own comments.
+  if (field.isSet && !annotation.isUnknown)
+    return tidy(new Rewrite().set(field, value ?? annotation.value ?? null).remove(annotation), annotation);
   const rewrite = new Rewrite().add({ op: 'move', path: annotation.path, to: field.path });
   return tidy(value === undefined ? rewrite : rewrite.set(field, value), annotation);
 }

@@ -12,10 +12,16 @@ type Advise = (annotation: Field, holder: Field) => Advice;
 const NO_DATE = 'No release is set to remove it.';
 const TOPOLOGY_MODE = 'service.kubernetes.io/topology-mode';
 
-const storageClass: Advise = (annotation, holder) => ({
-  message: `This annotation is deprecated since 1.8, and wins over the field that replaces it. Use \`storageClassName\`. ${NO_DATE}`,
-  fix: { title: 'Move to storageClassName', rewrite: moveTo(annotation, holder.at('spec', 'storageClassName')) },
-});
+const storageClass: Advise = (annotation, holder) => {
+  const field = holder.at('spec', 'storageClassName');
+  const rewrite = moveTo(annotation, field);
+  if (holder.get('kind').string === 'PersistentVolumeClaim' && field.isSet && field.value !== annotation.value)
+    rewrite.lose('the field names another class, and cannot change in a claim that exists');
+  return {
+    message: `This annotation is deprecated since 1.8, and wins over the field that replaces it. Use \`storageClassName\`. ${NO_DATE}`,
+    fix: { title: 'Move to storageClassName', rewrite },
+  };
+};
 
 const mountOptions: Advise = (annotation, holder) => {
   const options = (annotation.string ?? '').split(',').flatMap((option) => option.trim() || []);

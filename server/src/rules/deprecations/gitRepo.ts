@@ -10,6 +10,14 @@ const MOUNT = '/git';
 /** The values come as arguments, so the shell never reads them as code. */
 const CLONE_AND_CHECK_OUT = 'git clone -- "$1" "$2" && git -c safe.directory="*" -C "$2" checkout "$3" --';
 
+const NOBODY = 65534;
+
+/** The image runs as root, which the kubelet refuses to start under `runAsNonRoot`. */
+function unprivileged(podSecurity: Field): ValueMap {
+  const user: ValueMap = podSecurity.get('runAsUser').isUnset ? { runAsUser: NOBODY } : {};
+  return { ...user, allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } };
+}
+
 /** The clone lands where the `gitRepo` volume put it, before any other container runs. */
 export function cloneInInitContainer(spec: Field, volume: Field): Rewrite {
   const rewrite = new Rewrite().lose(`the pod then pulls \`${IMAGE}\`, and clones with its own network and user`);
@@ -36,6 +44,8 @@ export function cloneInInitContainer(spec: Field, volume: Field): Rewrite {
     command,
     volumeMounts: [{ name, mountPath: MOUNT }],
   };
+  const security = spec.get('securityContext');
+  if (security.get('runAsNonRoot').boolean) container.securityContext = unprivileged(security);
   return rewrite
     .set(source, {})
     .rename(source, 'emptyDir')

@@ -38,6 +38,7 @@ spec:
         checkList(holder, 'attributes', context);
         checkList(holder, 'capacity', context);
         for (const [, attribute] of holder.get('attributes').entries()) checkAttribute(attribute, context);
+        for (const [, amount] of holder.get('capacity').entries()) checkTypedAmount(amount, context);
         for (const amount of bareCapacitiesOf(holder)) {
           const rewrite = new Rewrite().move(amount, amount.get('value'));
           const message = `A capacity is a map: write \`{value: ${amount.string ?? amount.number}}\`. Only v1alpha3 took the quantity alone.`;
@@ -80,7 +81,24 @@ function toMap(holder: Field, list: Field): Rewrite {
     if (item.entries().length > 2) rewrite.block(`\`${name}\` has more than a name and a value`);
     rewrite.add({ op: 'move', path: entry.get('value').path, to: entry.path });
   }
-  return rewrite.remove(list).add({ op: 'rename', path: map.path, key: String(list.key) });
+  return rewrite.add({ op: 'move', path: map.path, to: list.path });
+}
+
+/** A quantity under the name of a type, as an attribute would have it. */
+function checkTypedAmount(amount: Field, context: RuleContext): void {
+  const value = amount.get('value');
+  const holder = value.isUnset ? amount : value;
+  const [typed, other] = ['quantity', 'int', 'string'].flatMap((key) => holder.select(key));
+  if (!typed || other || (holder === value && value.entries().length > 1)) return;
+  reportWith(context, typed, `A capacity has no \`${typed.key}\`. Write the quantity itself as its \`value\`.`, {
+    on: 'key',
+    covers: [amount],
+    rewrite:
+      holder === value
+        ? new Rewrite().add({ op: 'move', path: typed.path, to: value.path })
+        : new Rewrite().rename(typed, 'value'),
+    title: 'Make the quantity the value',
+  });
 }
 
 function typeOf(value: Value | undefined): string | undefined {

@@ -16,14 +16,28 @@ export function groupsOf({ root }: KubeObject): Field[] {
 }
 
 /** What articles and other schedulers call `minCount`. */
-export const SIZE_FIELDS = ['minAvailable', 'minMember', 'minCount'];
+const SIZE_FIELDS = ['minAvailable', 'minMember', 'minCount'];
+
+/** A group, and the maps of its policy, in any of which an article may put a setting. */
+export function settingsOf(group: Field): Field[] {
+  const policies = ['schedulingPolicy', 'policy'].flatMap((key) => group.select(key));
+  return [group, ...policies, ...policies.flatMap((policy) => policy.select('gang'))];
+}
+
+/** The fields that give a group's size under a wrong name or in a wrong place. */
+export function straySizesOf(group: Field): Field[] {
+  const spec = group.parent?.items().length === 1 ? group.parent.parent : undefined;
+  return [...settingsOf(group), ...(spec ? [spec] : [])]
+    .flatMap((map) => SIZE_FIELDS.flatMap((key) => map.select(key)))
+    .filter(({ key, parent }) => key !== 'minCount' || parent?.key !== 'gang');
+}
 
 /** A group's policy, however it is spelled. */
 export function policyOf(group: Field): Value | undefined {
   const written = ['schedulingPolicy', 'policy'].map((key) => group.get(key)).find((field) => !field.isUnset);
-  if (written) return written.value;
-  const size = SIZE_FIELDS.map((key) => group.get(key)).find((field) => !field.isUnset);
-  return size && { gang: { minCount: size.value ?? null } };
+  if (written && (written.has('basic') || !written.at('gang', 'minCount').isUnset)) return written.value;
+  const size = straySizesOf(group).find((field) => !field.isUnset);
+  return size ? { gang: { minCount: size.value ?? null } } : written?.value;
 }
 
 /** A PodGroup does not inherit from its template, so it gets a copy of what the template says. */

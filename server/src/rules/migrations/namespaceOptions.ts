@@ -1,8 +1,10 @@
 import type { Field } from '../../kube/field';
 import { POD_KINDS, containersOf, podsOf } from '../../kube/podSpecs';
+import { gateState } from '../../kube/profile';
 import { TEMPLATED } from '../../manifest/edit/refusal';
+import type { Scope } from '../../workspace/scope';
 import type { Rule } from '../rule';
-import { Rewrite, reportWith } from './rewrite';
+import { Rewrite, listedKeys, reportWith } from './rewrite';
 
 export const namespaceOptions: Rule = {
   name: 'namespace-options',
@@ -30,9 +32,10 @@ spec:
   check(object, context) {
     if (!object.document.text.includes('namespaceOptions')) return;
     for (const { spec, builtIn } of podsOf(object)) {
-      for (const options of [spec, ...containersOf(spec)].flatMap((owner) =>
-        owner.select('securityContext', 'namespaceOptions'),
-      )) {
+      for (const options of [spec, ...containersOf(spec)].flatMap((owner) => [
+        ...owner.select('securityContext', 'namespaceOptions'),
+        ...owner.select('namespaceOptions'),
+      ])) {
         const message =
           'Kubernetes has no `namespaceOptions`. A pod gets a user namespace from `hostUsers: false` in its spec, and runs without one otherwise.';
         const severity = builtIn ? 'error' : 'warning';
@@ -40,14 +43,22 @@ spec:
           on: 'key',
           severity,
           covers: [options],
-          ...toHostUsers(options, spec),
+          ...toHostUsers(options, spec, context.scope),
         });
       }
     }
   },
 };
 
-function toHostUsers(options: Field, spec: Field): { rewrite: Rewrite; title: string } {
+/** What the server refuses in a pod with a user namespace. */
+export function conflictsOf(spec: Field, { config, schemas }: Scope): Field[] {
+  const allowsNetwork = gateState(config.profile, schemas.gates, 'UserNamespacesHostNetworkSupport') === 'on';
+  const shared = ['hostPID', 'hostIPC', ...(allowsNetwork ? [] : ['hostNetwork'])].map((key) => spec.get(key));
+  const devices = containersOf(spec).map((container) => container.get('volumeDevices'));
+  return [...shared.filter((field) => field.boolean), ...devices.filter((field) => field.items().length > 0)];
+}
+
+function toHostUsers(options: Field, spec: Field, scope: Scope): { rewrite: Rewrite; title: string } {
   const rewrite = new Rewrite();
   const [user, hostUsers] = [options.get('user'), spec.get('hostUsers')];
   const wantsHost = /^(host|node)$/i.test(user.string ?? '');
@@ -55,9 +66,16 @@ function toHostUsers(options: Field, spec: Field): { rewrite: Rewrite; title: st
   else if (!wantsHost && !/^(auto|pod)$/i.test(user.string ?? '')) rewrite.block('it does not say `user: Auto`');
   else if (hostUsers.isSet && hostUsers.boolean !== wantsHost) rewrite.block('`hostUsers` says the opposite');
   if (options.entries().length > 1) rewrite.lose('its other options are dropped');
-  if (wantsHost || hostUsers.isSet)
-    return { rewrite: rewrite.remove(options).tidyAfter(options), title: 'Remove namespaceOptions' };
-  rewrite.move(options, hostUsers).set(hostUsers, false).tidyAfter(options);
+  const tidy = (): Rewrite => (options.parent?.key === 'securityContext' ? rewrite.tidyAfter(options) : rewrite);
+  if (wantsHost || hostUsers.isSet) {
+    rewrite.remove(options);
+    return { rewrite: tidy(), title: 'Remove namespaceOptions' };
+  }
+  const conflicts = conflictsOf(spec, scope);
+  if (conflicts.length > 0) rewrite.block(`a pod in a user namespace cannot have ${listedKeys(conflicts)}`);
+  // In two steps, so that the comments of both keys end at the new field.
+  rewrite.add({ op: 'move', path: user.path, to: options.path }).move(options, hostUsers).set(hostUsers, false);
+  tidy();
   return {
     rewrite: rewrite.lose('the pod then runs in a user namespace, which its nodes must support'),
     title: 'Replace with hostUsers: false',

@@ -1,8 +1,9 @@
 import type { Field } from '../../kube/field';
 import { isKustomization } from '../../workspace/kustomize';
-import type { Rule, RuleContext } from '../rule';
+import type { Scope } from '../../workspace/scope';
+import type { Fix, Rule, RuleContext } from '../rule';
 import { removedVersion } from './removedVersions';
-import { Rewrite, reportWith } from './rewrite';
+import { Rewrite } from './rewrite';
 
 export const removedApiReference: Rule = {
   name: 'removed-api-reference',
@@ -36,11 +37,27 @@ spec:
       checkTarget(context, target, version, `${group.string}/${version.string}`, (use) => {
         const [newGroup = '', newVersion = ''] = use.split('/');
         const rewrite = new Rewrite().set(group, newGroup).set(version, newVersion);
-        return rewrite.lose('the paths in the patch are not changed');
+        return followsItsObjects(target, use, context.scope)
+          ? rewrite
+          : rewrite.lose('the paths in the patch are not changed');
       });
     }
   },
 };
+
+/** Kinds whose migration moves no field, so the paths of a patch still hold. */
+const SAME_PATHS =
+  /^(Deployment|DaemonSet|ReplicaSet|StatefulSet|CronJob|NetworkPolicy|PodDisruptionBudget|(Cluster)?Role(Binding)?)$/;
+
+/** Once its objects are migrated, a target that stays behind matches nothing, and its patch is silently skipped. */
+function followsItsObjects(target: Field, use: string, scope: Scope): boolean {
+  const [kind = '', name, oldGroup = ''] = ['kind', 'name', 'group'].map((key) => target.get(key).string);
+  if (!SAME_PATHS.test(kind)) return false;
+  const objects = [oldGroup, use.split('/')[0] ?? '']
+    .flatMap((group) => scope.all(group, kind))
+    .filter((object) => name === undefined || object.name === name);
+  return objects.length > 0 && objects.every(({ apiVersion }) => apiVersion === use);
+}
 
 function checkTarget(
   context: RuleContext,
@@ -53,9 +70,8 @@ function checkTarget(
   const removed = removedVersion(apiVersion, kind);
   if (!removed?.use) return;
   const message = `${kind} was removed from \`${apiVersion}\` in ${removed.removedIn}. Refer to it by \`${removed.use}\`.`;
-  reportWith(context, field, message, {
-    deprecated: true,
-    rewrite: rewriteTo(removed.use),
-    title: `Change to ${removed.use}`,
-  });
+  const { use } = removed;
+  // A patch's fix looks up other objects, so it waits until it is asked for.
+  const fixes = (): Fix[] => rewriteTo(use).fixes(`Change to ${use}`);
+  context.report(field, message, { deprecated: true, fixes: field.key === 'version' ? fixes : fixes() });
 }

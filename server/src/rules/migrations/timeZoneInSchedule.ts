@@ -30,16 +30,18 @@ spec:
     if (!prefix || !zone) return;
     const rewrite = new Rewrite().add({ op: 'splice', path: schedule.path, start: 0, end: prefix.length, text: '' });
     if (!timeZone.isUnset && timeZone.string !== zone) rewrite.block('`timeZone` names another zone');
+    // `timeZone` refuses this name for the controller's own zone, which is the default.
+    const isDefault = zone === 'Local';
     reportWith(
       context,
       schedule,
-      `A new CronJob cannot have a time zone in its \`schedule\`. Write \`timeZone: ${zone}\`.`,
+      `A new CronJob cannot have a time zone in its \`schedule\`. ${isDefault ? 'Remove it: `Local` is the default' : `Write \`timeZone: ${zone}\``}.`,
       {
         inString: { start: 0, end: prefix.trimEnd().length },
         deprecated: true,
         covers: [schedule],
-        rewrite: rewrite.set(timeZone, zone, 'schedule'),
-        title: 'Move the zone to timeZone',
+        rewrite: isDefault ? rewrite : rewrite.set(timeZone, zone, 'schedule'),
+        title: isDefault ? 'Remove the zone' : 'Move the zone to timeZone',
       },
     );
   },

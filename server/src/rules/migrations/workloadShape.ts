@@ -4,7 +4,7 @@ import { TEMPLATED } from '../../manifest/edit/refusal';
 import type { KubeObject } from '../../manifest/objects';
 import { GANG_FILES } from '../gangs/example';
 import type { Rule, RuleContext } from '../rule';
-import { SIZE_FIELDS, groupsOf, metadataBeside, podGroupFrom, policyOf } from './gangObjects';
+import { groupsOf, metadataBeside, podGroupFrom, policyOf, settingsOf, straySizesOf } from './gangObjects';
 import { Rewrite, reportWith } from './rewrite';
 
 const LONGEST_JOB_NAME = 63;
@@ -33,7 +33,7 @@ spec:
   check(object, context) {
     const spec = object.root.get('spec');
     const groups = object.kind === 'Workload' ? groupsOf(object) : [spec];
-    for (const map of new Set([spec, ...groups])) checkTimeout(map, context);
+    for (const map of new Set([spec, ...groups.flatMap(settingsOf)])) checkTimeout(map, context);
     for (const group of groups) checkPolicy(group, context);
     if (object.kind !== 'Workload') return;
     for (const group of groups) checkTemplate(object, group, context);
@@ -70,11 +70,15 @@ function checkPolicy(group: Field, context: RuleContext): void {
       title: 'Rename to schedulingPolicy',
     });
   }
-  for (const field of SIZE_FIELDS.flatMap((key) => group.select(key))) {
-    const rewrite = new Rewrite().move(field, policy.at('gang', 'minCount'));
+  for (const field of straySizesOf(group)) {
+    // The rename of `policy` comes first.
+    if (group.has('policy') && policy.isUnset) continue;
+    const size = policy.at('gang', 'minCount');
+    const repeats = size.number !== undefined && size.number === field.number;
+    const rewrite = repeats ? new Rewrite().remove(field) : new Rewrite().move(field, size);
     if (group.has('policy') || policy.has('basic')) rewrite.block('the group already has another policy');
     const message = `A group has no \`${field.key}\` here. The size of a gang is \`schedulingPolicy.gang.minCount\`.`;
-    const covers = policy.get('gang').isUnset ? covering(field) : [field, policy.at('gang', 'minCount')];
+    const covers = policy.get('gang').isUnset ? [field, policy] : [field, size];
     reportWith(context, field, message, {
       on: 'key',
       covers,
@@ -85,15 +89,23 @@ function checkPolicy(group: Field, context: RuleContext): void {
 }
 
 function checkTemplate(workload: KubeObject, group: Field, context: RuleContext): void {
-  if (!group.has('template')) return;
+  if (!group.has('template')) return checkReplicas(group, context);
   const message =
     'A Workload holds no pod `template` and creates no pods. They come from a Job or the like, and name a PodGroup.';
   reportWith(context, group.get('template'), message, {
     on: 'key',
-    covers: [group.get('template'), group.get('replicas')],
+    covers: [group.get('template'), group.get('replicas'), ...(policyOf(group) ? [] : [group.get('schedulingPolicy')])],
     rewrite: toJob(workload, group),
     title: 'Move the template into a new Job, with a PodGroup',
   });
+}
+
+function checkReplicas(group: Field, context: RuleContext): void {
+  for (const field of group.select('replicas')) {
+    const message = 'A group has no `replicas`. The Job or other controller of its pods says how many there are.';
+    const rewrite = new Rewrite().remove(field).lose('the number is lost');
+    reportWith(context, field, message, { on: 'key', covers: [field], rewrite, title: 'Remove replicas' });
+  }
 }
 
 function toJob(workload: KubeObject, group: Field): Rewrite {
@@ -109,6 +121,7 @@ function toJob(workload: KubeObject, group: Field): Rewrite {
   const count: Value = group.get('replicas').value ?? valueAt(policyOf(group), ['gang', 'minCount']) ?? 1;
   const restart = pod.get('restartPolicy');
   if (restart.string === 'Always') rewrite.set(restart, 'OnFailure');
+  if (policyOf(group) === undefined) rewrite.set(group.get('schedulingPolicy'), { basic: {} }, 'name');
   const spec: ValueMap = { parallelism: count, completions: count };
   const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: metadataBeside(workload, name), spec };
   return rewrite

@@ -33,8 +33,11 @@ function keepOldDefaults(rewrite: Rewrite, { root, group, kind }: KubeObject): v
   const after = keyBefore(spec, 'template');
   const labels = spec.at('template', 'metadata', 'labels').value;
   if (isMap(labels) && root.get('metadata').isSet) rewrite.setDefault(root.at('metadata', 'labels'), labels);
-  if (kind === 'DaemonSet' || kind === 'StatefulSet')
-    rewrite.setDefault(spec.at('updateStrategy', 'type'), 'OnDelete', after);
+  const update = spec.get('updateStrategy');
+  // The server refuses a StatefulSet's `rollingUpdate` under the old default.
+  if (kind === 'StatefulSet' && update.get('type').isUnset && update.has('rollingUpdate'))
+    rewrite.lose('`rollingUpdate` then takes effect');
+  else if (kind === 'DaemonSet' || kind === 'StatefulSet') rewrite.setDefault(update.get('type'), 'OnDelete', after);
   if (kind !== 'Deployment') return;
   rewrite.setDefault(spec.get('revisionHistoryLimit'), group === 'apps' ? 2 : UNLIMITED, after);
   if (group === 'apps') return;

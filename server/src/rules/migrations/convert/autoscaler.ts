@@ -19,7 +19,11 @@ export function convertMetric(rewrite: Rewrite, source: Field): Rewrite {
     rewrite.rename(source.get('target'), 'describedObject');
   rewrite.move(source.get('metricName'), source.at('metric', 'name'));
   for (const key of ['selector', 'metricSelector']) rewrite.move(source.get(key), source.at('metric', 'selector'));
-  const targets = TARGETS.filter(({ old }) => source.has(old));
+  // v2beta1 required a `targetValue` even beside an average. v2 refuses the zero that stood in for it.
+  const value = source.get('targetValue');
+  const isFiller = source.has('averageValue') && (value.number === 0 || value.string === '0');
+  if (isFiller) rewrite.remove(value);
+  const targets = TARGETS.filter(({ old }) => source.has(old) && !(isFiller && old === value.key));
   if (targets[0]) rewrite.set(source.at('target', 'type'), targets[0].type);
   for (const { old, key } of targets) rewrite.move(source.get(old), source.at('target', key));
   return rewrite;

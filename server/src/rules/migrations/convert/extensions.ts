@@ -1,4 +1,5 @@
 import type { Field } from '../../../kube/field';
+import { isMap } from '../../../kube/value';
 import type { Rewrite } from '../rewrite';
 import type { Convert } from './conversion';
 
@@ -28,6 +29,7 @@ const PER_VERSION = {
   additionalPrinterColumns: 'additionalPrinterColumns',
 };
 const KEEPS_UNKNOWN = 'x-kubernetes-preserve-unknown-fields';
+const INT_OR_STRING = 'x-kubernetes-int-or-string';
 
 export const convertDefinition: Convert = (rewrite, { root }, isPatch) => {
   const spec = root.get('spec');
@@ -47,6 +49,7 @@ export const convertDefinition: Convert = (rewrite, { root }, isPatch) => {
     else rewrite.block('the definition names no version');
   }
   rewrite.remove(spec.get('version')).setDefault(spec.get('scope'), 'Namespaced', 'group');
+  if (spec.get('scope').string === '') rewrite.set(spec.get('scope'), 'Namespaced');
   for (const [old, key] of Object.entries(PER_VERSION)) {
     const shared = spec.get(old);
     if (shared.isUnset) rewrite.remove(shared);
@@ -69,6 +72,39 @@ function completeVersion(rewrite: Rewrite, spec: Field, version: Field): void {
   const [before, after] = [source('validation').get('openAPIV3Schema'), version.at('schema', 'openAPIV3Schema')];
   if (before.get('type').isUnset) rewrite.set(after.get('type'), 'object');
   if (spec.get('preserveUnknownFields').boolean !== false) rewrite.set(after.get(KEEPS_UNKNOWN), true, 'type');
+  addTypesBelow(rewrite, before, after);
+  limitMetadata(rewrite, before.at('properties', 'metadata'), after.at('properties', 'metadata'));
+}
+
+/** A structural schema types every field. `after` is where `before` stands once it has moved. */
+function addTypesBelow(rewrite: Rewrite, before: Field, after: Field): void {
+  const properties = before.get('properties').entries();
+  for (const step of [...properties.map(([name]) => ['properties', name]), ['items'], ['additionalProperties']]) {
+    const [old, moved] = [before.at(...step), after.at(...step)];
+    if (!isMap(old.value) || (before.key === 'openAPIV3Schema' && old.key === 'metadata')) continue;
+    if (!['type', KEEPS_UNKNOWN, INT_OR_STRING].some((key) => old.has(key))) rewrite.set(...typeFor(old, moved));
+    addTypesBelow(rewrite, old, moved);
+  }
+}
+
+function typeFor(schema: Field, moved: Field): [Field, string | boolean] {
+  if (schema.has('properties') || schema.has('additionalProperties')) return [moved.get('type'), 'object'];
+  if (schema.has('items')) return [moved.get('type'), 'array'];
+  const choices = schema.select('anyOf', '*', 'type').map(({ string }) => string);
+  return [moved.get(choices.join() === 'integer,string' ? INT_OR_STRING : KEEPS_UNKNOWN), true];
+}
+
+/** Of an object's own metadata, a structural schema may speak of the name alone. */
+function limitMetadata(rewrite: Rewrite, before: Field, after: Field): void {
+  if (!isMap(before.value)) return;
+  const properties = before.get('properties').entries();
+  const extra = [
+    ...before.entries().flatMap(([key]) => (key === 'type' || key === 'properties' ? [] : [[key]])),
+    ...properties.flatMap(([key]) => (key === 'name' || key === 'generateName' ? [] : [['properties', key]])),
+  ];
+  if (before.get('type').isUnset) rewrite.set(after.get('type'), 'object');
+  if (extra.length > 0) rewrite.lose('what the schema says of `metadata` is dropped, except for the name');
+  for (const path of extra) rewrite.add({ op: 'remove', path: after.at(...path).path });
 }
 
 function convertConversion(rewrite: Rewrite, conversion: Field): void {
