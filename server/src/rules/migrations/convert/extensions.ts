@@ -34,7 +34,9 @@ const INT_OR_STRING = 'x-kubernetes-int-or-string';
 export const convertDefinition: Convert = (rewrite, { root }, isPatch) => {
   const spec = root.get('spec');
   rewrite.lose('the schema must be structural, and fields that it does not list below its top level are pruned');
-  rewrite.needs(...['conversion', 'preserveUnknownFields', ...Object.keys(PER_VERSION)].map((key) => spec.get(key)));
+  rewrite.needs(
+    ...['scope', 'conversion', 'preserveUnknownFields', ...Object.keys(PER_VERSION)].map((key) => spec.get(key)),
+  );
   convertConversion(rewrite, spec.get('conversion'));
   const written = rewrite.maps(spec, 'versions', '*');
   const versions = written.length > 0 ? written : [spec.at('versions', 0)];
@@ -78,25 +80,31 @@ function completeVersion(rewrite: Rewrite, spec: Field, version: Field): void {
 
 /** A structural schema types every field. `after` is where `before` stands once it has moved. */
 function addTypesBelow(rewrite: Rewrite, before: Field, after: Field): void {
+  rewrite.needs(before.get('properties'));
   const properties = before.get('properties').entries();
   for (const step of [...properties.map(([name]) => ['properties', name]), ['items'], ['additionalProperties']]) {
     const [old, moved] = [before.at(...step), after.at(...step)];
+    rewrite.needs(old);
     if (!isMap(old.value) || (before.key === 'openAPIV3Schema' && old.key === 'metadata')) continue;
-    if (!['type', KEEPS_UNKNOWN, INT_OR_STRING].some((key) => old.has(key))) rewrite.set(...typeFor(old, moved));
+    if (!['type', KEEPS_UNKNOWN, INT_OR_STRING].some((key) => old.has(key)))
+      rewrite.set(...typeFor(rewrite, old, moved));
     addTypesBelow(rewrite, old, moved);
   }
 }
 
-function typeFor(schema: Field, moved: Field): [Field, string | boolean] {
+function typeFor(rewrite: Rewrite, schema: Field, moved: Field): [Field, string | boolean] {
   if (schema.has('properties') || schema.has('additionalProperties')) return [moved.get('type'), 'object'];
   if (schema.has('items')) return [moved.get('type'), 'array'];
-  const choices = schema.select('anyOf', '*', 'type').map(({ string }) => string);
+  const types = rewrite.select(schema, 'anyOf', '*', 'type');
+  rewrite.needs(...types);
+  const choices = types.map(({ string }) => string);
   return [moved.get(choices.join() === 'integer,string' ? INT_OR_STRING : KEEPS_UNKNOWN), true];
 }
 
 /** Of an object's own metadata, a structural schema may speak of the name alone. */
 function limitMetadata(rewrite: Rewrite, before: Field, after: Field): void {
   if (!isMap(before.value)) return;
+  rewrite.needs(before.get('properties'));
   const properties = before.get('properties').entries();
   const extra = [
     ...before.entries().flatMap(([key]) => (key === 'type' || key === 'properties' ? [] : [[key]])),
