@@ -51,8 +51,9 @@ export const BROWSER_TESTS = {
         await page.keyboard.press('Control+z');
         await page.locator('.squiggly-warning').waitFor();
         assert.equal(await text(), OLD_CLAIM);
-        await command('File: Save All');
-        await untilSaved('flags.yaml', WRONG_TYPE);
+        await open('flags.yaml');
+        await page.locator('.squiggly-error').waitFor();
+        assert.equal(await text(), WRONG_TYPE);
       },
     ),
 

@@ -32,6 +32,8 @@ export const fitTests = (vsix) => ({
   'the status item names the inventory, and the picker switches it': () =>
     withWorkbench({ vsix, files: { 'claim.yaml': MIGRATED_CLAIM } }, async ({ page, open }) => {
       await open('claim.yaml');
+      // VS Code drops its first request for lenses if the editor loses the focus before then.
+      await page.locator('.codelens-decoration', { hasText: 'sample nvidia-h100' }).waitFor();
       await statusItem(page, 'sample nvidia-h100').click();
       await choose(page, 'nvidia-l4');
       await page.locator('.codelens-decoration', { hasText: '4 copies at once · sample nvidia-l4' }).waitFor();

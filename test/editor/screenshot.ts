@@ -6,7 +6,7 @@ const claim = readFileSync('media/example.yaml', 'utf8').replace(/^#.*\n/gm, '')
 const settings = { 'editor.hover.above': false, 'breadcrumbs.enabled': false };
 
 void withWorkbench(
-  { vsix: 'kubefit.vsix', files: { 'claim.yaml': claim }, size: [900, 720], settings },
+  { vsix: 'kubefit.vsix', files: { 'claim.yaml': claim }, size: [900, 770], settings },
   async ({ page, open, hover, command }) => {
     await open('claim.yaml');
     await command('View: Toggle Primary Side Bar Visibility');
