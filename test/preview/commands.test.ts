@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { importCluster } from '../../server/src/host/clusterImport';
 import { kubectl } from '../../server/src/host/kubectl';
+import { POD } from '../support/manifests';
 import { COMMAND, inScratch, kubefit } from '../support/scratch';
 import { DRIVER, allocated, claim, deviceClass, documents, node, request, slice } from './fixtures';
 import { standInKubectl } from './standInKubectl';
@@ -128,3 +129,14 @@ test('fit says when broken YAML may hide a claim', () =>
   inScratch({ 'a.yaml': 'kind: [' }, (folder) => {
     expect(kubefit(folder, ['fit', 'a.yaml']).stderr).toMatch('a.yaml is not valid YAML');
   }));
+
+test.each([
+  ['- name: cards', '  name: cards', 'must be a list'],
+  ['kind: Pod', 'kind: pod', 'Did you mean `Pod`?'],
+  ['  resourceClaims:', '  ResourceClaims:', 'Did you mean `resourceClaims`?'],
+])('fit names the slip that hides the claims of a pod with %j miswritten', (right, wrong, cause) =>
+  inScratch({ 'a.yaml': POD.replace(right, wrong), 'b.yaml': POD }, (folder) => {
+    expect(kubefit(folder, ['fit', 'a.yaml']).stderr).toContain(cause);
+    expect(kubefit(folder, ['fit', 'b.yaml']).stderr).toBe('');
+  }),
+);

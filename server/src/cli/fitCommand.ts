@@ -1,7 +1,10 @@
 import { counted } from '../kube/words';
 import type { Verdict } from '../fit/answer';
 import { Fitting, type FitOutcome } from '../service/fitting';
+import type { Service } from '../service/service';
 import { formatFit } from './formats/fitText';
+import { place } from './formats/placed';
+import { headline } from './formats/text';
 import { displayPath, openInputs } from './inputs';
 import { choice, type Options } from './options';
 import { print, printNote, printable, withProgress } from './terminal';
@@ -22,16 +25,31 @@ function summaryOf(verdicts: readonly Verdict[], files: number): string {
   return `${tallies.join(', ')}. Each object is judged on its own; pod CPU and memory are not simulated.`;
 }
 
+/** After these mistakes an object, its claims or its number of pods may not be seen at all. */
+const HIDING_RULES = new Set([
+  'unreadable-file',
+  'yaml-syntax',
+  'over-limit',
+  'unknown-kind',
+  'unknown-field',
+  'wrong-type',
+]);
+
+function noteHiddenClaims(service: Service, path: string): void {
+  const cause = service.localFindings(path).find(({ rule }) => HIDING_RULES.has(rule));
+  if (cause) printNote(`${headline(place(service, cause))}\n  Claims in this file may be missed or miscounted.`);
+  // Text that is too broken to be known as Kubernetes gets no finding.
+  else if (service.fileAt(path)?.documents.some(({ problems }) => problems.some(({ kind }) => kind === 'syntax')))
+    printNote(printable(`${displayPath(path)} is not valid YAML, so claims in it may be missed.`));
+}
+
 export async function fitCommand(options: Options): Promise<number> {
   const format = choice('format', options.format, ['text', 'json']);
   const { service, paths } = await openInputs(options);
   const outcomes: (FitOutcome & { file: string })[] = [];
   for (const path of withProgress('Fitting', paths)) {
     const context = service.contextOf(path);
-    if (
-      context?.file.documents.some(({ problems }) => problems.some(({ kind }) => kind === 'syntax' || kind === 'limit'))
-    )
-      printNote(printable(`${displayPath(path)} is not valid YAML, so claims in it may be missed. Run kubefit check.`));
+    noteHiddenClaims(service, path);
     for (const outcome of context ? new Fitting(context).outcomes() : [])
       outcomes.push({ ...outcome, file: displayPath(path) });
   }
