@@ -1,7 +1,8 @@
-import { counted } from '../kube/words';
 import { FILE_HEADERS_ONLY, createTwoFilesPatch } from 'diff';
 import { causeOf } from '../host/errors';
 import { replaceText } from '../host/write';
+import { compare } from '../kube/collections';
+import { counted } from '../kube/words';
 import type { FixedFile } from '../service/fixAll';
 import { findingsOf } from './checkCommand';
 import { headline } from './formats/text';
@@ -42,7 +43,8 @@ export async function fixCommand(options: Options): Promise<number> {
 
   // Standard output is the result itself when that is a diff or the fixed text.
   const say = options.diff || piped ? printNote : print;
-  const applied = outcome.applied.filter(({ path }) => fixed.some((file) => file.path === path));
+  const fixedPaths = new Set(fixed.map(({ path }) => path));
+  const applied = outcome.applied.filter(({ path }) => fixedPaths.has(path)).sort((a, b) => compare(a.path, b.path));
   for (const { path, change } of applied) {
     say(
       printable(`${displayPath(path)}: ${change.title}`) +
