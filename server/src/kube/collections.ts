@@ -27,7 +27,7 @@ export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): numbe
 }
 
 /** By code unit, as Kubernetes orders names. */
-export function compare<T extends string | bigint>(a: T, b: T): number {
+export function compare<T extends string | number | bigint>(a: T, b: T): -1 | 0 | 1 {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 

@@ -1,3 +1,4 @@
+import { compare } from './collections';
 import type { Value } from './value';
 
 export type QuantityFormat = 'binary' | 'decimal' | 'exponent';
@@ -53,7 +54,7 @@ export function quantityOf(value: Value | undefined): Quantity | undefined {
 }
 
 export function compareQuantities(a: Quantity, b: Quantity): -1 | 0 | 1 {
-  return a.nanos < b.nanos ? -1 : a.nanos > b.nanos ? 1 : 0;
+  return compare(a.nanos, b.nanos);
 }
 
 /** The shortest exact spelling in the quantity's own family of suffixes. */

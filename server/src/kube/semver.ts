@@ -1,3 +1,5 @@
+import { compare } from './collections';
+
 /** A version as semver.org 2.0.0 defines it. */
 export interface Semver {
   readonly major: bigint;
@@ -25,26 +27,22 @@ export function parseSemver(text: string): Semver | undefined {
   return { major: BigInt(major), minor: BigInt(minor), patch: BigInt(patch), prerelease, build };
 }
 
-function order<T extends bigint | number | string>(a: T, b: T): -1 | 0 | 1 {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-
 function compareIdentifiers(a: string, b: string): -1 | 0 | 1 {
-  if (DIGITS.test(a)) return DIGITS.test(b) ? order(BigInt(a), BigInt(b)) : -1;
-  return DIGITS.test(b) ? 1 : order(a, b);
+  if (DIGITS.test(a)) return DIGITS.test(b) ? compare(BigInt(a), BigInt(b)) : -1;
+  return DIGITS.test(b) ? 1 : compare(a, b);
 }
 
 /** Precedence: build metadata does not count. */
 export function compareSemvers(a: Semver, b: Semver): -1 | 0 | 1 {
-  const release = order(a.major, b.major) || order(a.minor, b.minor) || order(a.patch, b.patch);
+  const release = compare(a.major, b.major) || compare(a.minor, b.minor) || compare(a.patch, b.patch);
   if (release !== 0) return release;
-  if (a.prerelease.length === 0 || b.prerelease.length === 0) return order(b.prerelease.length, a.prerelease.length);
+  if (a.prerelease.length === 0 || b.prerelease.length === 0) return compare(b.prerelease.length, a.prerelease.length);
   for (const [i, part] of a.prerelease.entries()) {
     const other = b.prerelease[i];
     const result = other === undefined ? 1 : compareIdentifiers(part, other);
     if (result !== 0) return result;
   }
-  return order(a.prerelease.length, b.prerelease.length);
+  return compare(a.prerelease.length, b.prerelease.length);
 }
 
 export function formatSemver({ major, minor, patch, prerelease, build }: Semver): string {

@@ -13,3 +13,8 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function joined(items: readonly string[], conjunction = 'and'): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}` : items.join('');
 }
+
+/** For an exception that no input should cause. */
+export function bugReport(whatFailed: string, error: unknown): string {
+  return `${whatFailed}. This is a bug in Kubefit. ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`;
+}

@@ -78,9 +78,8 @@ export class Diagnostics {
 
   private quickly(path: string): Finding[] {
     const { service, loader } = this.session;
-    const local = service.localFindings(path);
     const all = loader.isDone(path) ? runFor(service.findingSteps(path), PATIENCE_MILLISECONDS) : undefined;
-    return all?.done ? all.value : local;
+    return all?.done ? all.value : service.localFindings(path);
   }
 
   private async update(generation: number): Promise<void> {

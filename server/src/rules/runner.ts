@@ -1,5 +1,6 @@
 import type { Field } from '../kube/field';
 import { startsWithPath, type Path } from '../kube/value';
+import { bugReport } from '../kube/words';
 import type { ManifestDocument } from '../manifest/document';
 import type { KubeObject } from '../manifest/objects';
 import type { Span } from '../manifest/syntax/tree';
@@ -140,10 +141,7 @@ class Run implements WorkspaceContext {
       if (phase === 'checkDocument') rule.checkDocument?.(this.document, this);
       else if (object) rule[phase]?.(object, this);
     } catch (error) {
-      const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
-      this.workspace.host.warn(
-        `The rule ${rule.name} failed on ${this.document.file}. This is a bug in Kubefit. ${cause}`,
-      );
+      this.workspace.host.warn(bugReport(`The rule ${rule.name} failed on ${this.document.file}`, error));
     }
   }
 

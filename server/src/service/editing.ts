@@ -10,6 +10,7 @@ import type {
   Token,
 } from '../features/provider';
 import { PROVIDERS } from '../features/registry';
+import { bugReport } from '../kube/words';
 import type { Span } from '../manifest/syntax/tree';
 import { planFix, type Change, type Refusal } from './changes';
 import { locate, type Location } from './findings';
@@ -84,8 +85,7 @@ export class Editing {
       try {
         return question(provider) ?? [];
       } catch (error) {
-        const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
-        this.warn(`A feature failed on ${this.context.file.path}. This is a bug in Kubefit. ${cause}`);
+        this.warn(bugReport(`A feature failed on ${this.context.file.path}`, error));
         return [];
       }
     });

@@ -6,7 +6,7 @@ import type { Inventory } from '../inventoryModel';
 import { definitionsOf } from '../names';
 import { deviceGroups, typeCandidates, type Candidate, type DeviceGroup, type TypeCandidate } from './candidates';
 import { Narrowing, type Reach } from './narrowing';
-import { SelectorReads } from './reads';
+import { readsOf, type SelectorReads } from './reads';
 
 /** What is known where a selector stands. */
 export interface SelectorSetting {
@@ -37,7 +37,7 @@ export class Candidates {
     readonly setting: SelectorSetting,
     next?: SelectorReads,
   ) {
-    this.earlier = setting.before.map((selector) => selector && new Narrowing(new SelectorReads(selector)));
+    this.earlier = setting.before.map((selector) => selector && new Narrowing(readsOf(selector)));
     this.chain = [...this.earlier.flatMap((narrowing) => narrowing?.reads ?? []), ...(next ? [next] : [])];
     this.types = typeCandidates(setting.catalog, this.chain).filter((type) => this.passes(type) !== 'no');
   }
@@ -92,7 +92,7 @@ export class SelectorAnalysis {
     readonly selector: Selector,
     readonly setting: SelectorSetting,
   ) {
-    this.reads = new SelectorReads(selector);
+    this.reads = readsOf(selector);
     this.narrowing = new Narrowing(this.reads);
     this.candidates = new Candidates(setting, this.reads);
   }

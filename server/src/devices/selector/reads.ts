@@ -1,5 +1,6 @@
 import { childrenOf, stringLiteral, type Expr, type Name, type Span } from '../../cel/ast';
 import type { Selector } from '../../cel/selector';
+import { cached } from '../../kube/collections';
 import type { NameKind, QualifiedName } from '../driverSchema';
 
 /** Only a `value` lookup fails when its key is missing. `has()`, `in` and `.hasValue()` are tests. */
@@ -29,11 +30,7 @@ export function withParentheses(node: Expr): Span {
 /** Manifests repeat their selectors, so a result is kept for as long as the selector stays compiled. */
 export function perSelector<T extends object>(compute: (selector: Selector) => T): (selector: Selector) => T {
   const results = new WeakMap<Selector, T>();
-  return (selector) => {
-    let result = results.get(selector);
-    if (!result) results.set(selector, (result = compute(selector)));
-    return result;
-  };
+  return (selector) => cached(results, selector, () => compute(selector));
 }
 
 export const readsOf = perSelector((selector) => new SelectorReads(selector));

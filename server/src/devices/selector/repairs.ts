@@ -3,7 +3,7 @@ import type { Problem } from '../../cel/problem';
 import { compileSelector, type Selector } from '../../cel/selector';
 import { isFieldName } from '../../cel/syntax/tokens';
 import { qualify } from '../driverSchema';
-import { SelectorReads, withParentheses, type DomainLookup } from './reads';
+import { readsOf, type SelectorReads, withParentheses, type DomainLookup } from './reads';
 import { Rewriter, insert, replace, type Rewrite, type Splice } from './rewrite';
 
 /** The fields that hold a value in a ResourceSlice, which a selector does not go through. */
@@ -173,7 +173,7 @@ export function settle(selector: Selector, rewrite: Rewrite): Rewrite | undefine
       selector.problems.length === 0 || draft.touches(problem.node ?? problem);
     const problem = changed.problems.find(isNew);
     if (!problem) return { title: rewrite.title, safe, splices: draft.splices() };
-    step = diagnose(new SelectorReads(changed), problem).rewrite;
+    step = diagnose(readsOf(changed), problem).rewrite;
   }
   return undefined;
 }

@@ -7,7 +7,7 @@ import type { CelValue } from '../../cel/values';
 import { selectorInput } from '../../devices/inventorySelector';
 import { driversOf, type SelectorAnalysis } from '../../devices/selector/analysis';
 import { deviceGroups } from '../../devices/selector/candidates';
-import { SelectorReads } from '../../devices/selector/reads';
+import { readsOf } from '../../devices/selector/reads';
 import { ownInventory, type InventoryInUse } from '../../workspace/devices';
 import { sampleInventory, sampleNamesFor } from '../../workspace/devices/inventories';
 import type { Scope } from '../../workspace/scope';
@@ -53,7 +53,7 @@ function censusOf(
   // A class that cannot be read most likely keeps other drivers' devices out.
   const driver =
     before.length < setting.before.length && inUse.inventory.drivers.has(likelyDriver ?? '') ? likelyDriver : undefined;
-  const chain = [...before.map((earlier) => new SelectorReads(earlier)), reads];
+  const chain = [...before.map((earlier) => readsOf(earlier)), reads];
   const alike = deviceGroups(inUse.inventory, chain).filter(({ input }) => input.driver === (driver ?? input.driver));
   const most = Math.ceil(WORK_BUDGET / all.reduce((cost, one) => cost + Number(one.cost ?? 1000n), 20));
   // Devices that agree on the names read may still differ for a selector that loops over a map.

@@ -9,16 +9,20 @@ export const booleanKey: Rule = {
     summary: 'A key such as `on`, `no` or `y`, which kubectl turns into `true` or `false`.',
     example: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: origin\ndata:\n  x: "0"\n  y: "0"\n',
   },
-  check(object, { schemas, report }) {
-    for (const { field } of mismatchesOf(object, schemas, 'boolean-key')) {
+  check(object, context) {
+    for (const { field } of mismatchesOf(object, context, 'boolean-key')) {
       const written = object.document.keyTextOf(field.path);
       if (written === undefined || written === field.key) continue;
-      report(field, `kubectl reads the key \`${written}\` as a boolean, and stores it as \`${field.key}\`. Quote it.`, {
-        on: 'key',
-        fixes: [
-          { title: `Quote ${written}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key: written }] },
-        ],
-      });
+      context.report(
+        field,
+        `kubectl reads the key \`${written}\` as a boolean, and stores it as \`${field.key}\`. Quote it.`,
+        {
+          on: 'key',
+          fixes: [
+            { title: `Quote ${written}`, safety: 'unsafe', edits: [{ op: 'rename', path: field.path, key: written }] },
+          ],
+        },
+      );
     }
   },
 };

@@ -13,8 +13,8 @@ export const invalidEnum: Rule = {
     example:
       'apiVersion: v1\nkind: Pod\nmetadata:\n  name: train\nspec:\n  restartPolicy: never\n  containers:\n    - name: main\n      image: train:1\n',
   },
-  check(object, { schemas, report }) {
-    for (const { field, allowed } of mismatchesOf(object, schemas, 'enum')) {
+  check(object, context) {
+    for (const { field, allowed } of mismatchesOf(object, context, 'enum')) {
       const value = field.string ?? '';
       const choices = allowed.filter(Boolean);
       const guess = nearest(value, choices);
@@ -29,7 +29,7 @@ export const invalidEnum: Rule = {
             choices.map((choice) => `\`${choice}\``),
             'or',
           )}.`;
-      report(field, `\`${nameOf(field)}\` cannot be ${value === '' ? 'empty' : `\`${value}\``}. ${advice}`, {
+      context.report(field, `\`${nameOf(field)}\` cannot be ${value === '' ? 'empty' : `\`${value}\``}. ${advice}`, {
         covers: [field],
         fixes: guess
           ? [change(guess, guess.toLowerCase() === value.toLowerCase() ? 'safe' : 'unsafe')]

@@ -23,8 +23,8 @@ export const invalidQuantity: Rule = {
     example:
       'apiVersion: v1\nkind: Pod\nmetadata:\n  name: train\nspec:\n  containers:\n    - name: main\n      image: train:1\n      resources:\n        limits:\n          memory: 40GB\n',
   },
-  check(object, { schemas, report }) {
-    for (const { field } of mismatchesOf(object, schemas, 'quantity')) {
+  check(object, context) {
+    for (const { field } of mismatchesOf(object, context, 'quantity')) {
       const text = String(field.value);
       const guesses = respellings(text);
       const [first, second] = guesses;
@@ -38,7 +38,7 @@ export const invalidQuantity: Rule = {
         safety: second ? 'unsafe' : 'safe',
         edits: [{ op: 'set', path: field.path, value }],
       }));
-      report(field, `${text === '' ? 'An empty string' : `\`${text}\``} is not a quantity. ${advice}`, {
+      context.report(field, `${text === '' ? 'An empty string' : `\`${text}\``} is not a quantity. ${advice}`, {
         covers: [field],
         fixes,
       });

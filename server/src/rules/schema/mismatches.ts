@@ -1,8 +1,10 @@
-import type { ApiSchemas, ObjectSchema, StringSchema, TypeSchema } from '../../kube/apiSchemas';
+import type { ObjectSchema, StringSchema, TypeSchema } from '../../kube/apiSchemas';
 import type { Field } from '../../kube/field';
 import { quantityOf } from '../../kube/quantity';
 import { UNKNOWN, isMap, type Value } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
+import { forLatestObject } from '../latestObject';
+import type { RuleContext } from '../rule';
 
 export type Mismatch = { readonly field: Field } & (
   | { readonly is: 'unknown-field'; readonly owners: readonly Owner[] }
@@ -23,21 +25,23 @@ const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const TIMESTAMP =
   /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]?\d|2[0-3]):[0-5]\d:[0-5]\d([.,]\d+)?(Z|[+-]\d\d:\d\d)$/;
 
-let latest: { object: KubeObject; mismatches: readonly Mismatch[] } | undefined;
+/** The rules ask one after another, so one walk serves them all. */
+const allMismatches = forLatestObject(({ root, apiVersion, kind }, { schemas }): readonly Mismatch[] => {
+  const walk = new Walk(root);
+  const schema = schemas.schemaOf(apiVersion, kind);
+  if (schema && root.value !== undefined) walk.visit(root.value, schema);
+  return walk.mismatches;
+});
 
-/** Where an object departs from its schema. The rules ask one after another, so one walk serves them all. */
+/** Where an object departs from its schema. */
 export function mismatchesOf<K extends Mismatch['is']>(
   object: KubeObject,
-  schemas: ApiSchemas,
+  context: RuleContext,
   is: K,
 ): Extract<Mismatch, { is: K }>[] {
-  if (latest?.object !== object) {
-    const walk = new Walk(object.root);
-    const schema = schemas.schemaOf(object.apiVersion, object.kind);
-    if (schema && object.root.value !== undefined) walk.visit(object.root.value, schema);
-    latest = { object, mismatches: walk.mismatches };
-  }
-  return latest.mismatches.filter((mismatch): mismatch is Extract<Mismatch, { is: K }> => mismatch.is === is);
+  return allMismatches(object, context).filter(
+    (mismatch): mismatch is Extract<Mismatch, { is: K }> => mismatch.is === is,
+  );
 }
 
 export function fitsInteger(value: Value | undefined, bits: 32 | 64): boolean {

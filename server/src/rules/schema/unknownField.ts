@@ -22,8 +22,8 @@ export const unknownField: Rule = {
     example:
       'apiVersion: v1\nkind: Pod\nmetadata:\n  name: train\nspec:\n  hostUser: false\n  containers:\n    - name: main\n      image: train:1\n',
   },
-  check(object, { schemas, report }) {
-    for (const { field, owners } of mismatchesOf(object, schemas, 'unknown-field')) {
+  check(object, context) {
+    for (const { field, owners } of mismatchesOf(object, context, 'unknown-field')) {
       const [owner, ...outer] = owners;
       const key = String(field.key);
       // Kustomize's directives.
@@ -35,7 +35,7 @@ export const unknownField: Rule = {
         listed(owner);
       const name = object.document.keyTextOf(field.path) ?? key;
       const where = owner.field === object.root ? object.kind : `\`${nameOf(owner.field)}\``;
-      report(field, `${where} has no field \`${name}\`.${text}`, {
+      context.report(field, `${where} has no field \`${name}\`.${text}`, {
         on: 'key',
         ...options,
         covers: [field, ...(options.covers ?? [])],

@@ -33,13 +33,13 @@ export const wrongType: Rule = {
       'kubectl reads YAML 1.1, in which a bare `on`, `yes`, `no` or `y` is a boolean and `0755` is an octal number.',
     example: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: flags\ndata:\n  tracing: on\n',
   },
-  check(object, { schemas, report }) {
-    for (const { field, expected } of mismatchesOf(object, schemas, 'type')) {
+  check(object, context) {
+    for (const { field, expected } of mismatchesOf(object, context, 'type')) {
       const { text, fix } = explain(field, expected, object.document.textOf(field.path) ?? '');
-      report(field, `\`${nameOf(field)}\` must be ${text}`, { covers: [field], fixes: fix && [fix] });
+      context.report(field, `\`${nameOf(field)}\` must be ${text}`, { covers: [field], fixes: fix && [fix] });
     }
-    for (const { field, format } of mismatchesOf(object, schemas, 'format')) {
-      report(field, `\`${nameOf(field)}\` ${FORMATS[format]}.`, { covers: [field] });
+    for (const { field, format } of mismatchesOf(object, context, 'format')) {
+      context.report(field, `\`${nameOf(field)}\` ${FORMATS[format]}.`, { covers: [field] });
     }
   },
 };

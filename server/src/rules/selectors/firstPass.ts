@@ -1,5 +1,5 @@
 import type { Problem } from '../../cel/problem';
-import { SelectorReads } from '../../devices/selector/reads';
+import { readsOf } from '../../devices/selector/reads';
 import { diagnose } from '../../devices/selector/repairs';
 import type { Field } from '../../kube/field';
 import { driverCatalog } from '../../workspace/devices';
@@ -43,7 +43,7 @@ function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['ch
     for (const [field, { selector }] of selectorsOf(object, context)) {
       const problems = selector.problems.filter(({ kind }) => kinds.includes(kind)).slice(0, MOST_PROBLEMS);
       if (problems.length === 0) continue;
-      const reads = new SelectorReads(selector);
+      const reads = readsOf(selector);
       const driver = (): string | undefined => driverOfClass(field, context.scope);
       const byStart = new Map(
         problems.map((problem) => diagnose(reads, problem, driver)).map((found) => [found.start, found]),
