@@ -66,6 +66,7 @@ function likelyVersion(text: string, root: Field, kind: string): string | undefi
 /** Encrypted by SOPS, whose checksum any fix would break, or only an input of kustomize or kpt. */
 function isNeverAppliedAsWritten(object: ValueMap): boolean {
   return (
+    object['apiVersion'] === 'builtin' ||
     valueAt(object['sops'], ['mac']) !== undefined ||
     valueAt(object['metadata'], ['annotations', 'config.kubernetes.io/local-config']) === 'true'
   );

@@ -5,7 +5,7 @@ import type { Field } from '../kube/field';
 import type { ManifestDocument } from '../manifest/document';
 import type { KubeObject } from '../manifest/objects';
 import { holds } from '../workspace/evidence';
-import type { Additions } from '../workspace/kustomize';
+import { type Additions, ANYTHING } from '../workspace/kustomize/roles';
 import type { Scope } from '../workspace/scope';
 import type { Workspace } from '../workspace/workspace';
 import { isAtLeast, type Report, ReportIndex } from './report';
@@ -146,9 +146,13 @@ class Run implements WorkspaceContext {
   };
 
   private additions(): Additions {
-    const role = this.workspace.kustomizations.roleOf(this.document.file);
-    if (!this.skipsOverlays || !role.needsSearch()) return role.withOverlays();
-    this.needsOverlays = true;
-    return { patched: true, labelled: true, namespace: '' };
+    const [{ kustomizations }, { file }] = [this.workspace, this.document];
+    if (!kustomizations.mayGetOverlay(file)) return kustomizations.roleOf(file);
+    if (this.skipsOverlays) {
+      this.needsOverlays = true;
+      return ANYTHING;
+    }
+    kustomizations.graphAround(file);
+    return kustomizations.roleOf(file);
   }
 }

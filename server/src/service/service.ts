@@ -37,6 +37,7 @@ export class Service {
 
   configure(environment: Environment): void {
     this.configuration = new Configuration(this.workspace, environment);
+    this.workspace.kustomizations.searchAgain();
     this.workspace.forgetResults();
   }
 
@@ -63,7 +64,7 @@ export class Service {
     const before = this.workspace.files.peek(path);
     // A folder may hold configuration and kustomizations too.
     if (this.workspace.files.changedOnDisk(path)) this.configure(this.environment);
-    else if (before !== this.workspace.files.peek(path)) this.noticeChange(path);
+    else if (before !== this.workspace.files.peek(path) || isKustomization(path)) this.noticeChange(path);
   }
 
   fileAt(path: string): ManifestFile | undefined {
@@ -127,6 +128,7 @@ export class Service {
     const config = this.configFor(path);
     const { roots, inventory, isExcluded } = config;
     for (const pattern of inventory) for (const match of files.matching(pattern)) yield* files.loadFile(match);
+    yield* this.workspace.kustomizations.search(path);
     for (const root of roots) yield* files.load(root, isExcluded);
     yield* prepareOwnInventory(this.scopeOf(path));
     this.prepared.add(config);
@@ -166,15 +168,22 @@ export class Service {
 
   private *fix(paths: readonly string[], unsafe: boolean): Steps<FixOutcome> {
     const { files } = this.workspace;
+    let changedKustomization = false;
     const target = {
       fileAt: (path: string) => this.fileAt(path),
       findings: (path: string) => this.findingSteps(path),
-      setText: (path: string, text: string) => files.pretend(path, text),
+      setText: (path: string, text: string) => {
+        files.pretend(path, text);
+        if (!this.workspace.kustomizations.noticeChange(path)) return;
+        changedKustomization = true;
+        this.workspace.forgetResults();
+      },
     };
     try {
       return yield* fixAll(target, paths, unsafe);
     } finally {
       files.stopPretending();
+      if (changedKustomization) this.workspace.forgetResults();
     }
   }
 
@@ -194,6 +203,7 @@ export class Service {
   }
 
   private noticeChange(path: string): void {
-    if (this.configuration.isConfigFile(path) || isKustomization(path)) this.configure(this.configuration.environment);
+    if (this.configuration.isConfigFile(path)) this.configure(this.configuration.environment);
+    else if (this.workspace.kustomizations.noticeChange(path)) this.workspace.forgetResults();
   }
 }

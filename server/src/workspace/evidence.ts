@@ -2,7 +2,7 @@ import type { Field } from '../kube/field';
 import { ManifestDocument } from '../manifest/document';
 import { type Evidence, type Mark, spanOfMark } from '../manifest/mark';
 import { areWrittenTogether } from '../manifest/templates';
-import type { Additions } from '../workspace/kustomize';
+import type { Additions } from './kustomize/roles';
 
 const OF_ONE_FIELD: readonly Evidence[] = ['spelling', 'type', 'value', 'name'];
 const LABEL_FIELDS = new Set<unknown>(['selector', 'matchLabels', 'labels']);
@@ -22,6 +22,7 @@ export function holds(
   if (mark.inSource) return true;
   const onWrittenKey = mark.on === 'key' && field.key !== undefined && field.parent?.has(field.key);
   if ((field.isUnknown && !onWrittenKey && !mark.inString) || isNearSyntaxError(document, field, mark)) return false;
+  if (mark.on !== 'key' && isTextToKustomize(document, field, additions)) return false;
   // A patch that has a target may be given any name.
   if (isPatch && evidence === 'name' && field.parent?.key === 'metadata') return false;
   if (!document.partial && !isPatch) return !mayBeFilledIn(evidence, field, additions);
@@ -59,6 +60,22 @@ function mayBeFilledIn(evidence: Evidence, field: Field, additions: () => Additi
   const isLabel = LABEL_FIELDS.has(key) && evidence !== 'type';
   if (evidence === 'spelling' || (!patchable && !isLabel)) return false;
   const isNamespace = key === 'namespace' && (value === undefined || field.parent?.key === 'metadata');
-  const { patched, labelled, namespace } = additions();
-  return (patchable && patched === true) || (isLabel && labelled === true) || (isNamespace && namespace !== undefined);
+  const { patched, labelled, namespaces } = additions();
+  return (
+    (patchable && patched) ||
+    (isLabel && labelled.has(placeOfLabels(field))) ||
+    (isNamespace && [...namespaces].some((namespace) => namespace !== undefined))
+  );
+}
+
+/** A selector that is written can come to match through the labels of the template. */
+function placeOfLabels(field: Field): 'object' | 'template' | 'selector' {
+  if (field.key !== 'labels') return field.isUnset ? 'selector' : 'template';
+  return field.path.includes('spec') ? 'template' : 'object';
+}
+
+/** kubectl reads `on` and `no` as booleans. To Kustomize they are text, which it writes out in quotes. */
+function isTextToKustomize(document: ManifestDocument, field: Field, additions: () => Additions): boolean {
+  if (field.boolean === undefined || /^(true|false)$/i.test(document.textOf(field.path) ?? 'true')) return false;
+  return additions().isBuilt === true;
 }

@@ -7,7 +7,7 @@ import type { Path } from '../kube/value';
 import type { KubeObject } from '../manifest/objects';
 import { templateChoosesVersion } from '../manifest/templatedObjects';
 import { holds } from './evidence';
-import type { Additions } from './kustomize';
+import type { Additions } from './kustomize/roles';
 import { Workspace } from './workspace';
 
 /** The first error in an object. */
@@ -28,7 +28,7 @@ export function refusalOf(object: KubeObject, rigour: Rigour, workspace: Workspa
   const unread = rigour !== 'schema' && document.problems.find(({ kind }) => kind !== 'duplicate-key');
   if (unread) return { message: unread.message, path: unread.path ?? [] };
   const { target, rulesOff } = workspace.options.configFor(document.file);
-  const additions = (): Additions => workspace.kustomizations.roleOf(document.file).withOverlays();
+  const additions = (): Additions => workspace.kustomizations.roleOf(document.file);
   const counts = ({ rule, field, options, mayBeOfLaterRelease }: Fault): boolean =>
     options.severity !== 'warning' &&
     !rulesOff.has(rule) &&

@@ -8,6 +8,7 @@ import { Target } from '../kube/target';
 import type { ManifestFile } from '../manifest/file';
 import type { KubeObject } from '../manifest/objects';
 import type { Config } from './config';
+import type { Kustomizations } from './kustomize';
 import { Namesakes } from './namesakes';
 import { type Refusal, refusalOf, type Rigour } from './refusal';
 import type { Workspace } from './workspace';
@@ -39,6 +40,10 @@ export class Scope {
 
   get schemas(): ApiSchemas {
     return this.target.schemas;
+  }
+
+  get kustomizations(): Kustomizations {
+    return this.workspace.kustomizations;
   }
 
   get readBundled(): ReadBundled {
@@ -94,9 +99,11 @@ export class Scope {
     return this.pathsMatching(pattern).flatMap((path) => this.fileAt(path) ?? []);
   }
 
-  /** With a kustomization's `namespace` applied. `undefined` if omitted or templated. */
+  /** With a kustomization's `namespace` applied. `undefined` if omitted or templated, or if overlays differ. */
   namespaceOf(object: KubeObject): string | undefined {
-    return this.workspace.kustomizations.roleOf(object.document.file).namespace ?? object.namespace;
+    const { namespaces } = this.kustomizations.roleOf(object.document.file);
+    const [only] = namespaces;
+    return namespaces.size > 1 ? undefined : (only ?? object.namespace);
   }
 
   isRefused(object: KubeObject): boolean {
@@ -114,13 +121,13 @@ export class Scope {
 
   /** Whether a kustomization may change the object's fields, or a Namespace's labels, when it is built. */
   mayBePatched(object: KubeObject): boolean {
-    const { labelled, patched } = this.workspace.kustomizations.roleOf(object.document.file);
-    return patched === true || (labelled === true && object.kind === 'Namespace');
+    const { labelled, patchedFromAbove } = this.kustomizations.roleOf(object.document.file);
+    return patchedFromAbove || (labelled.has('object') && object.kind === 'Namespace');
   }
 
-  /** The same, also for an overlay that stands beside its base. It is costly: for when there is something to report. */
+  /** The same, also for an overlay that stands beside its base. */
   mayBePatchedByOverlay(object: KubeObject): boolean {
-    return this.workspace.kustomizations.roleOf(object.document.file).withOverlays().patched === true;
+    return this.kustomizations.roleOf(object.document.file).patched;
   }
 
   /** The scope in which another object's own references resolve. */

@@ -24,7 +24,10 @@ export class Workspace {
     readonly options: WorkspaceOptions,
   ) {
     this.files = new Files(host, this.dependencies);
-    this.kustomizations = new Kustomizations(this.files, host, (path) => options.configFor(path).roots);
+    this.kustomizations = new Kustomizations(this.files, host, this.dependencies, {
+      rootsOf: (path) => options.configFor(path).roots,
+      loadsInBackground: () => options.loadsInBackground(),
+    });
   }
 
   /** For a change of configuration or of a kustomization, which may touch any result. */
