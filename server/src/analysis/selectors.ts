@@ -1,7 +1,8 @@
 import type { Selector } from '../devices/cel/selector';
 import type { SelectorSetting } from '../devices/selector/analysis';
 import { perSelector, readsOf } from '../devices/selector/reads';
-import { compileForCluster, expressionsOf } from '../devices/selector/written';
+import type { SelectorList } from '../devices/selector/shapes';
+import { compileForCluster, selectorListIn } from '../devices/selector/written';
 import type { Field } from '../kube/field';
 import type { KubeObject } from '../manifest/objects';
 import type { Scope } from '../workspace/scope';
@@ -13,13 +14,18 @@ export function selectorIn(scope: Scope, text: string): Selector {
 
 /** What is known at the selector with this index in `holder`, or after all its selectors if none is given. */
 export function settingOf(scope: Scope, object: KubeObject, holder: Field, index?: number): SelectorSetting {
+  return settingIn(scope, object, selectorListIn(holder), index);
+}
+
+export function settingIn(scope: Scope, object: KubeObject, list: SelectorList, index?: number): SelectorSetting {
+  const { holder, expressions, form } = list;
   const className = object.kind === 'DeviceClass' ? object.name : holder.get('deviceClassName').string;
   const deviceClass =
     object.kind === 'DeviceClass' ? { selectors: [] } : className && deviceClassNamed(scope, className);
   const ofClass = deviceClass ? deviceClass.selectors : [undefined];
   // A template or a patch may hide more selectors.
-  const hidden = scope.isWhole(object) && !holder.get('selectors').isUnknown ? [] : [undefined];
-  const own = expressionsOf(holder).map((expression) => expression.string);
+  const hidden = form !== 'text' && scope.isWhole(object) && !holder.get('selectors').isUnknown ? [] : [undefined];
+  const own = expressions.map((expression) => expression.string);
   const chain = [...ofClass, ...hidden, ...own].map((text) =>
     text === undefined ? undefined : selectorIn(scope, text),
   );

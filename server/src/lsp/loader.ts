@@ -30,7 +30,7 @@ export class Loader {
 
   /** Whether findings that rest on other files can be given. */
   isDone(path: string): boolean {
-    return this.service.countObjects(path).checked === 0 || this.service.isLoadedAround(path);
+    return !this.service.needsWorkspace(path) || this.service.isLoadedAround(path);
   }
 
   async around(path: string): Promise<void> {

@@ -1,4 +1,5 @@
-import type { KubeObject } from './document';
+import { cached } from '../base/collections';
+import type { KubeObject, ManifestDocument } from './document';
 
 export type { KubeObject };
 
@@ -17,3 +18,14 @@ export function isDumped({ root, document }: KubeObject): boolean {
 export function isObserved(object: KubeObject): boolean {
   return isDumped(object) || object.root.at('status', 'phase').string !== undefined;
 }
+
+const looseObjects = new WeakMap<ManifestDocument, readonly KubeObject[]>();
+
+/** A document's objects. If it has none, as a chart's values do, a loose one: all its content, of no kind. */
+export function contentsOf(document: ManifestDocument): readonly KubeObject[] {
+  if (document.objects.length > 0) return document.objects;
+  const names = { apiVersion: '', group: '', version: '', kind: '', name: undefined, namespace: undefined };
+  return cached(looseObjects, document, () => [{ document, root: document.root, ...names }]);
+}
+
+export const isLoose = ({ kind }: KubeObject): boolean => kind === '';

@@ -3,7 +3,7 @@ import { Interrupted } from '../base/interruption';
 import { bugReport } from '../base/words';
 import type { Field } from '../kube/field';
 import type { ManifestDocument } from '../manifest/document';
-import type { KubeObject } from '../manifest/objects';
+import { contentsOf, isLoose, type KubeObject } from '../manifest/objects';
 import { holds } from '../workspace/evidence';
 import { type Additions, ANYTHING } from '../workspace/kustomize/roles';
 import type { Scope } from '../workspace/scope';
@@ -59,23 +59,23 @@ export class RuleRunner {
     });
   }
 
-  private runOnObjects(run: Run, { objects }: ManifestDocument, phase: Phase): readonly Report[] {
-    for (const object of objects)
+  private runOnObjects(run: Run, document: ManifestDocument, phase: Phase): readonly Report[] {
+    for (const object of contentsOf(document))
       for (const rule of this.rulesFor(object, run.scope)[phase]) run.call(rule, phase, object);
     return run.reports;
   }
 
-  private rulesFor(
-    { apiVersion, group, kind }: KubeObject,
-    { target, schemas }: Scope,
-  ): Readonly<Record<Phase, readonly Rule[]>> {
+  private rulesFor(object: KubeObject, { target, schemas }: Scope): Readonly<Record<Phase, readonly Rule[]>> {
+    const { apiVersion, group, kind } = object;
     const key = `${target.release.name} ${apiVersion} ${kind}`;
     let found = this.byType.get(key);
     if (!found) {
       const served = schemas.info(apiVersion, kind) !== undefined;
-      const applies = (rule: Rule): boolean =>
-        served || (schemas.isBuiltInGroup(group) ? rule.unserved : rule.foreign) === true;
-      const rules = this.rules.filter((rule) => applies(rule) && (rule.kinds?.includes(kind) ?? true));
+      const rules = this.rules.filter(({ kinds, anyYaml, foreign, unserved }) => {
+        const isListed = kinds?.includes(kind) ?? true;
+        if (isLoose(object)) return anyYaml;
+        return schemas.isBuiltInGroup(group) ? isListed && (served || unserved) : anyYaml || (foreign && isListed);
+      });
       found = {
         check: rules.filter((rule) => rule.check),
         checkInWorkspace: rules.filter((rule) => rule.checkInWorkspace),

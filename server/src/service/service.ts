@@ -1,8 +1,10 @@
 import { prepareOwnInventory } from '../analysis/inventory/ownInventory';
 import { finish, type Steps } from '../base/steps';
+import { selectorListsOf } from '../devices/selector/written';
 import type { FileContext } from '../features/provider';
 import { POD_TYPES } from '../kube/podSpecs';
 import type { ManifestFile } from '../manifest/file';
+import { contentsOf, isLoose } from '../manifest/objects';
 import type { Report } from '../rules/report';
 import { RuleRunner } from '../rules/runner';
 import type { Config } from '../workspace/config';
@@ -97,6 +99,13 @@ export class Service {
         POD_TYPES.some((type) => type.group === group && type.kind === kind),
     );
     return { checked: known.length, skipped: objects.length - known.length };
+  }
+
+  /** Whether a file has anything about which other files could tell: an object, or a device request. */
+  needsWorkspace(path: string): boolean {
+    const { target } = this.configFor(path);
+    const contents = this.workspace.files.peek(path)?.documents.flatMap(contentsOf) ?? [];
+    return contents.some((object) => !isLoose(object) || selectorListsOf(object, target).length > 0);
   }
 
   /** What features need to answer about a file; `undefined` if it is missing, unreadable or excluded. */

@@ -2,8 +2,12 @@ import type { Problem } from '../../cel/problem';
 import { alternativesOf, CLAIM_KINDS, requestsOf } from '../../kube/claims';
 import { Field } from '../../kube/field';
 import { Target } from '../../kube/target';
-import type { KubeObject } from '../../manifest/objects';
+import { forLatestObject } from '../../manifest/latestObject';
+import { isLoose, type KubeObject } from '../../manifest/objects';
 import { compileSelector, Selector } from '../cel/selector';
+import { expressionsOf, type SelectorList, selectorListsByShape } from './shapes';
+
+export { expressionsOf };
 
 export const SELECTOR_KINDS = ['DeviceClass', ...CLAIM_KINDS];
 export const LIST_GATE = 'DRAListTypeAttributes';
@@ -14,12 +18,14 @@ export function selectorHoldersOf(object: KubeObject): Field[] {
   return requestsOf(object).flatMap(alternativesOf);
 }
 
-/** One for each item of `selectors`, written or not. */
-export function expressionsOf(holder: Field): Field[] {
-  return holder
-    .get('selectors')
-    .items()
-    .map((item) => item.at('cel', 'expression'));
+/** Wherever the object has selectors or requests. In Kubernetes' own kinds only the API's places count. */
+export const selectorListsOf = forLatestObject((object, { schemas }: Target): readonly SelectorList[] => {
+  if (isLoose(object) || !schemas.isBuiltInGroup(object.group)) return selectorListsByShape(object);
+  return SELECTOR_KINDS.includes(object.kind) ? selectorHoldersOf(object).map(selectorListIn) : [];
+});
+
+export function selectorListIn(holder: Field): SelectorList {
+  return { holder, expressions: expressionsOf(holder), form: 'api' };
 }
 
 export interface ClusterSelector {

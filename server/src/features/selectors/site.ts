@@ -1,12 +1,11 @@
-import { selectorIn, settingOf } from '../../analysis/selectors';
+import { selectorIn, settingIn } from '../../analysis/selectors';
 import { type Expr, nodesCovering, type Span } from '../../cel/ast';
 import { type Hole, parsableForms } from '../../cel/syntax/draft';
 import { SelectorAnalysis } from '../../devices/selector/analysis';
-import { expressionsOf, SELECTOR_KINDS, selectorHoldersOf } from '../../devices/selector/written';
-import { RESOURCE_GROUP } from '../../kube/claims';
+import { selectorListsOf } from '../../devices/selector/written';
 import type { Field } from '../../kube/field';
 import { formatPath } from '../../kube/value';
-import type { KubeObject } from '../../manifest/objects';
+import { contentsOf } from '../../manifest/objects';
 import { cursorAt } from '../cursor';
 import type { Cursor } from '../provider';
 
@@ -24,10 +23,6 @@ export interface Site {
   analyse(text: string): SelectorAnalysis;
 }
 
-export function holdersOf(object: KubeObject): Field[] {
-  return object.group === RESOURCE_GROUP && SELECTOR_KINDS.includes(object.kind) ? selectorHoldersOf(object) : [];
-}
-
 /** A blank line belongs to the value above it, if it is indented under that value's key. */
 function valueAbove(cursor: Cursor): Cursor | undefined {
   const { document, file, offset } = cursor;
@@ -39,13 +34,14 @@ function valueAbove(cursor: Cursor): Cursor | undefined {
 
 /** On the key `expression` too, where the offset is -1. */
 export function siteAt(cursor: Cursor): Site | undefined {
-  const { object, field, on } = (cursor.on === 'between' ? valueAbove(cursor) : cursor) ?? {};
-  if (!object || field?.key !== 'expression' || on === 'between') return undefined;
   const { document, scope } = cursor;
+  const { object = contentsOf(document)[0], field, on } = (cursor.on === 'between' ? valueAbove(cursor) : cursor) ?? {};
+  if (!object || !field || on === 'between') return undefined;
   const isHere = (expression: Field): boolean => formatPath(expression.path) === formatPath(field.path);
-  const holder = holdersOf(object).find((candidate) => expressionsOf(candidate).some(isHere));
+  const list = selectorListsOf(object, scope.target).find(({ expressions }) => expressions.some(isHere));
+  if (!list) return undefined;
   const [written, map] = [document.textOf(field.path), document.offsetMapOf(field.path)];
-  if (!holder || written === undefined || !map) return undefined;
+  if (written === undefined || !map) return undefined;
 
   const scalar = document.spanOf(field.path);
   const mark = document.text.charAt(scalar.start);
@@ -68,7 +64,7 @@ export function siteAt(cursor: Cursor): Site | undefined {
       return { start: edge(span.start, start), end: edge(span.end, end) };
     },
     analyse: (source) => {
-      const setting = settingOf(scope, object, holder, expressionsOf(holder).findIndex(isHere));
+      const setting = settingIn(scope, object, list, list.expressions.findIndex(isHere));
       return new SelectorAnalysis(selectorIn(scope, source), setting);
     },
   };

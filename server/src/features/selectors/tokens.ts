@@ -1,9 +1,9 @@
 import { dotBefore } from '../../cel/syntax/draft';
 import { MACRO_FORMS, NAMESPACES } from '../../cel/syntax/macros';
 import { KEYWORDS, type Token as CelToken, tokenize } from '../../cel/syntax/tokens';
-import { expressionsOf } from '../../devices/selector/written';
+import { selectorListsOf } from '../../devices/selector/written';
+import { contentsOf } from '../../manifest/objects';
 import type { FileContext, Token } from '../provider';
-import { holdersOf } from './site';
 
 /** From the tokens alone, so that colours hold still while an expression is half typed. */
 function typeAt(tokens: readonly CelToken[], i: number): Token['type'] | undefined {
@@ -24,12 +24,12 @@ function isNamespace(tokens: readonly CelToken[], i: number): boolean {
   return dot === '.' && (MACRO_FORMS.has(`${name}.${member}`) || NAMESPACES.get(name)?.test(member) === true);
 }
 
-export function selectorTokens({ file }: FileContext): Token[] {
-  return file.objects.flatMap((object) => {
+export function selectorTokens({ file, scope }: FileContext): Token[] {
+  return file.documents.flatMap(contentsOf).flatMap((object) => {
     const { document } = object;
     // An alias leads to text that another selector may have coloured already.
     const byStart = new Map<number, Token>();
-    for (const field of holdersOf(object).flatMap(expressionsOf)) {
+    for (const field of selectorListsOf(object, scope.target).flatMap(({ expressions }) => expressions)) {
       const map = field.string === undefined ? undefined : document.offsetMapOf(field.path);
       const tokens = map ? tokenize(field.string ?? '') : [];
       for (const [i, token] of tokens.entries()) {

@@ -2,7 +2,7 @@ import { settingOf } from '../../analysis/selectors';
 import { findName, type QualifiedName, qualify } from '../../devices/driverSchema';
 import { Candidates, driversOf } from '../../devices/selector/analysis';
 import { checkRequiredName } from '../../devices/selector/requiredNames';
-import { selectorHoldersOf } from '../../devices/selector/written';
+import { selectorListsOf } from '../../devices/selector/written';
 import { CLAIM_KINDS } from '../../kube/claims';
 import { changeKeyTo } from '../../manifest/edit/fix';
 import type { Rule } from '../rule';
@@ -41,6 +41,7 @@ export const capacityName: Rule = {
   severity: 'warning',
   explainsMisfit: true,
   kinds: CLAIM_KINDS,
+  anyYaml: true,
   evidence: 'value',
   manual: {
     summary: 'A key of `capacity.requests` is not a capacity of the requested devices.',
@@ -52,7 +53,7 @@ export const capacityName: Rule = {
     ),
   },
   checkInWorkspace(object, context) {
-    for (const holder of selectorHoldersOf(object)) {
+    for (const { holder } of selectorListsOf(object, context.target)) {
       const requests = holder.at('capacity', 'requests');
       if (requests.entries().length === 0) continue;
       const candidates = new Candidates(settingOf(context.scope, object, holder));

@@ -1,13 +1,13 @@
 import type { Problem } from '../../cel/problem';
 import { readsOf } from '../../devices/selector/reads';
 import { diagnose } from '../../devices/selector/repairs';
+import type { SelectorList } from '../../devices/selector/shapes';
 import {
   type ClusterSelector,
   compileForCluster,
-  expressionsOf,
   LIST_GATE,
   SELECTOR_KINDS,
-  selectorHoldersOf,
+  selectorListsOf,
 } from '../../devices/selector/written';
 import type { Field } from '../../kube/field';
 import { forLatestObject } from '../../manifest/latestObject';
@@ -15,33 +15,37 @@ import type { Rule, RuleContext } from '../rule';
 import { selectorExample } from './examples';
 import { fixesFor, hintsFor } from './fixes';
 
-/** A selector's text is judged alone, so also in a patch, a template or a version that is gone. */
-export const ON_SELECTORS = { kinds: SELECTOR_KINDS, unserved: true, evidence: 'value' } as const;
+/** A selector's text is judged alone, so also in a patch, a template, a version that is gone or any other YAML. */
+export const ON_SELECTORS = { kinds: SELECTOR_KINDS, unserved: true, anyYaml: true, evidence: 'value' } as const;
 
 /** Later problems in one expression are mostly echoes of the first. */
 const MOST_PROBLEMS = 10;
 
-export const selectorsOf = forLatestObject((object, { target }: RuleContext): [Field, ClusterSelector][] =>
-  selectorHoldersOf(object)
-    .flatMap(expressionsOf)
-    .flatMap((field): [Field, ClusterSelector][] =>
-      field.string ? [[field, compileForCluster(field.string, target)]] : [],
+type Written = readonly [field: Field, compiled: ClusterSelector, list: SelectorList];
+
+export const selectorsOf = forLatestObject((object, { target }: RuleContext): Written[] =>
+  selectorListsOf(object, target).flatMap((list) =>
+    list.expressions.flatMap((field): Written[] =>
+      field.string ? [[field, compileForCluster(field.string, target), list]] : [],
     ),
+  ),
 );
 
 function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['check']> {
   return (object, context) => {
-    for (const [field, { selector }] of selectorsOf(object, context)) {
+    for (const [field, { selector }, list] of selectorsOf(object, context)) {
       const problems = selector.problems.filter(({ kind }) => kinds.includes(kind)).slice(0, MOST_PROBLEMS);
       if (problems.length === 0) continue;
       const reads = readsOf(selector);
-      const hints = hintsFor(object, field, context.scope);
+      const hints = hintsFor(object, list, context.scope);
       const byStart = new Map(
         problems.map((problem) => diagnose(reads, problem, hints)).map((found) => [found.start, found]),
       );
       for (const { message, rewrite, ...inString } of byStart.values())
         context.report(field, message, {
           inString,
+          // Elsewhere, it is the claim that is made from this object that is refused.
+          severity: list.form === 'api' ? 'error' : 'warning',
           fixes: () => fixesFor(field, selector, rewrite ? [rewrite] : [], hints),
         });
     }

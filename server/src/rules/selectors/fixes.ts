@@ -1,23 +1,23 @@
 import { driverCatalog } from '../../analysis/inventory';
-import { settingOf } from '../../analysis/selectors';
+import { settingIn } from '../../analysis/selectors';
 import type { Selector } from '../../devices/cel/selector';
 import { settle } from '../../devices/selector/repairs';
 import type { Hints, Rewrite } from '../../devices/selector/rewrite';
+import type { SelectorList } from '../../devices/selector/shapes';
 import { largestCapacity } from '../../devices/selector/units';
 import type { Field } from '../../kube/field';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import type { Scope } from '../../workspace/scope';
 
-export function hintsFor(object: KubeObject, expression: Field, scope: Scope): Hints {
-  const holder = expression.parent?.parent?.parent?.parent;
+export function hintsFor(object: KubeObject, list: SelectorList, scope: Scope): Hints {
   return {
     // By the driver schemas alone, so that the first pass need not wait for the workspace.
     classDriver: () => {
-      const name = holder?.get('deviceClassName').string;
+      const name = list.holder.get('deviceClassName').string;
       return name === undefined ? undefined : driverCatalog(scope).deviceClass(name)?.driver;
     },
-    largestCapacity: (name) => holder && largestCapacity(settingOf(scope, object, holder), name),
+    largestCapacity: (name) => largestCapacity(settingIn(scope, object, list), name),
   };
 }
 

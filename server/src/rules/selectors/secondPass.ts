@@ -1,10 +1,11 @@
-import { selectorIn, settingOf } from '../../analysis/selectors';
+import { selectorIn, settingIn } from '../../analysis/selectors';
 import type { Selector } from '../../devices/cel/selector';
 import { checkSelector } from '../../devices/selector/check';
 import { checkQuantitiesAndVersions } from '../../devices/selector/checkValues';
 import type { SelectorFinding } from '../../devices/selector/finding';
 import { perSelector, readsOf } from '../../devices/selector/reads';
-import { expressionsOf, selectorHoldersOf } from '../../devices/selector/written';
+import type { SelectorList } from '../../devices/selector/shapes';
+import { selectorListsOf } from '../../devices/selector/written';
 import type { Field } from '../../kube/field';
 import { forLatestObject } from '../../manifest/latestObject';
 import type { KubeObject } from '../../manifest/objects';
@@ -13,16 +14,16 @@ import { selectorExample } from './examples';
 import { ON_SELECTORS, selectorsOf } from './firstPass';
 import { fixesFor, hintsFor } from './fixes';
 
-type Located = readonly [field: Field, selector: Selector, finding: SelectorFinding];
+type Located = readonly [field: Field, selector: Selector, finding: SelectorFinding, list: SelectorList];
 
 /** The rules below share one pass over each selector. */
 const findingsIn = forLatestObject((object, { scope }: WorkspaceContext): Located[] =>
-  selectorHoldersOf(object).flatMap((holder) =>
-    expressionsOf(holder).flatMap((field, index) => {
+  selectorListsOf(object, scope.target).flatMap((list) =>
+    list.expressions.flatMap((field, index) => {
       if (!field.string) return [];
       const selector = selectorIn(scope, field.string);
-      const findings = checkSelector(selector, settingOf(scope, object, holder, index));
-      return findings.map((finding): Located => [field, selector, finding]);
+      const findings = checkSelector(selector, settingIn(scope, object, list, index));
+      return findings.map((finding): Located => [field, selector, finding, list]);
     }),
   ),
 );
@@ -32,13 +33,13 @@ const badLiterals = perSelector((selector) => checkQuantitiesAndVersions(readsOf
 function report(
   object: KubeObject,
   context: WorkspaceContext,
-  [field, selector, { kind, span, message, rewrites }]: Located,
+  [field, selector, { kind, span, message, rewrites }, list]: Located,
 ): void {
   const deprecated = kind === 'deprecated' || kind === 'removed';
   context.report(field, message, {
     inString: span,
     deprecated,
-    fixes: () => fixesFor(field, selector, rewrites, hintsFor(object, field, context.scope)),
+    fixes: () => fixesFor(field, selector, rewrites, hintsFor(object, list, context.scope)),
   });
 }
 
@@ -59,9 +60,9 @@ export const selectorLiteral: Rule = {
     example: selectorExample('device.capacity["gpu.nvidia.com"].memory.isGreaterThan(quantity("40GB"))'),
   },
   check(object, context) {
-    for (const [field, { selector }] of selectorsOf(object, context)) {
+    for (const [field, { selector }, list] of selectorsOf(object, context)) {
       if (selector.problems.length > 0) continue;
-      for (const finding of badLiterals(selector)) report(object, context, [field, selector, finding]);
+      for (const finding of badLiterals(selector)) report(object, context, [field, selector, finding, list]);
     }
   },
 };
