@@ -14,6 +14,7 @@ const CORE = [
   'allocator',
   'scheduler',
   'workspace',
+  'render',
   'analysis',
   'wording',
   'rules',

@@ -101,7 +101,8 @@ export function* walk(root: string, search: Search | undefined, warn: (message: 
     const kind = entry?.isSymbolicLink() ? links.kindOf(path) : entry?.isDirectory() === false ? 'file' : 'folder';
     if (
       kind === 'file' &&
-      (MANIFEST_NAME.test(baseName(path)) ? !isLargeForeignJson(path) : !search && isManifestTemplate(path))
+      (search?.anyName ||
+        (MANIFEST_NAME.test(baseName(path)) ? !isLargeForeignJson(path) : !search && isManifestTemplate(path)))
     )
       yield path;
     if (kind !== 'folder' || (search ? depth >= search.depth : entry && isGoVendor(path))) continue;
@@ -119,8 +120,8 @@ export function* walk(root: string, search: Search | undefined, warn: (message: 
     const inner = search ? undefined : (view?.enter(path, holds) ?? GitView.of(path));
     for (const child of entries.sort((a, b) => compare(b.name, a.name))) {
       const { name } = child;
-      if (NEVER_ENTERED.has(name) || (child.isFile() && !MANIFEST_NAME.test(name) && !JINJA_SUFFIX.test(name)))
-        continue;
+      const isWanted = search?.anyName || !child.isFile() || MANIFEST_NAME.test(name) || JINJA_SUFFIX.test(name);
+      if (NEVER_ENTERED.has(name) || !isWanted) continue;
       const below = path.endsWith('/') ? path + name : `${path}/${name}`;
       if (!inner?.leavesOut(below, child.isDirectory()))
         pending.push({ path: below, entry: child, depth: depth + 1, view: inner });

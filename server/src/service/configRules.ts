@@ -6,6 +6,7 @@ import { RULES } from '../rules/registry';
 import type { Rule, WorkspaceContext } from '../rules/rule';
 import { Baseline, describeProblem, readBaseline } from './baseline';
 import { patternProblem } from './exclusion';
+import { missingRenderPaths } from './renderSetting';
 import { apiVersionProblem, gateProblem, sourceProblem } from './settingChecks';
 import { readSettings } from './settings';
 
@@ -47,6 +48,7 @@ const invalidConfig: Rule = {
       if (!(baseline instanceof Baseline))
         report(named, describeProblem(named.string, baseline), { severity: 'warning' });
     }
+    for (const [field, message] of missingRenderPaths(root.get('render'), scope)) report(field, message);
     for (const field of [root.get('exclude'), ...root.get('exclude').items()])
       reportIf(field, field.string && patternProblem(field.string), 'value');
     for (const list of [root.get('inventory'), root.get('drivers')]) {

@@ -114,6 +114,7 @@ export class Configuration {
       inventory: paths('inventory'),
       drivers: paths('drivers'),
       baseline: paths('baseline')[0],
+      render: fromFile.render,
       rules,
       rulesOff: new Set(Object.keys(rules).filter((name) => rules[name] === 'off')),
       isExcluded: exclusion(excluding?.base ?? '/', excluding?.settings.exclude ?? []),

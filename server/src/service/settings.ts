@@ -5,7 +5,8 @@ import { DEFAULT_RELEASE, RELEASES } from '../kube/releases';
 import type { Release } from '../kube/releases/release';
 import { isMap } from '../kube/value';
 import type { Rule } from '../rules/rule';
-import type { Severity } from '../workspace/config';
+import type { RenderEntry, Severity } from '../workspace/config';
+import { readRenderList } from './renderSetting';
 
 const FORMAT_VERSION = 1;
 
@@ -21,6 +22,7 @@ export interface Settings {
   readonly exclude?: readonly string[];
   /** One path at most. */
   readonly baseline?: readonly string[];
+  readonly render?: readonly RenderEntry[];
   readonly rules?: Readonly<Record<string, Severity | 'off'>>;
 }
 
@@ -30,7 +32,7 @@ export interface SettingProblem {
   readonly message: string;
 }
 
-const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'exclude', 'baseline', 'rules']; // prettier-ignore
+const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'exclude', 'baseline', 'render', 'rules']; // prettier-ignore
 const LEVELS = ['off', 'error', 'warning', 'information'] as const;
 
 /** Keeps what is valid, and says what is not. */
@@ -95,6 +97,7 @@ export function readSettings(root: Field, rules: readonly Rule[]): { settings: S
     drivers: paths(root.get('drivers')),
     exclude: paths(root.get('exclude')),
     baseline: onePath(root.get('baseline')),
+    render: readRenderList(root.get('render'), reject),
     rules: map(root.get('rules'), level),
   };
   return { settings, problems };

@@ -4,14 +4,18 @@ import { ManifestFile } from '../manifest/file';
 import type { Dependencies } from './dependencies';
 import type { Host } from './host';
 import { ObjectIndex } from './objectIndex';
-import { folderOf, foldersAbove, isWithin, relativePath } from '../base/paths';
+import type { RenderedFile } from './renderedFile';
+import { baseName, folderOf, foldersAbove, isWithin, relativePath } from '../base/paths';
 
 const FILE_LIST = 'files';
+const CHART_LIST = 'charts';
 
 /** The text of every file in use, from the editor where it is open and else from disk. */
 export class Files {
   readonly index: ObjectIndex;
   private readonly files = new Map<string, ManifestFile>();
+  private readonly rendered = new Map<string, RenderedFile>();
+  private readonly charts = new Set<string>();
   private readonly opened = new Set<string>();
   private readonly beforePretending = new Map<string, ManifestFile | undefined>();
   private readonly startedRoots = new Set<string>();
@@ -36,6 +40,28 @@ export class Files {
     // A file that git ignores was in view only because it was open.
     if (this.rootsListing(path).length > 0) this.reread(path);
     else this.put(path, undefined);
+  }
+
+  /** A release's output stands at a path of its own, where only a scope at that path sees it. */
+  putRendered(path: string, text: string, release: RenderedFile): ManifestFile {
+    const file = new ManifestFile(path, text, this.files.get(path));
+    this.rendered.set(path, release);
+    this.put(path, file);
+    return file;
+  }
+
+  dropRendered(path: string): void {
+    if (this.rendered.delete(path)) this.put(path, undefined);
+  }
+
+  renderedAt(path: string): RenderedFile | undefined {
+    return this.rendered.get(path);
+  }
+
+  /** Each loaded `Chart.yaml`. */
+  chartFiles(): string[] {
+    this.dependencies.read(CHART_LIST);
+    return [...this.charts].sort();
   }
 
   /** The texts that stand for open files. */
@@ -77,7 +103,7 @@ export class Files {
   }
 
   private reread(path: string): void {
-    if (this.opened.has(path)) return;
+    if (this.opened.has(path) || this.rendered.has(path)) return;
     const previous = this.files.get(path);
     const file = this.read(path, previous);
     if (!file) this.passedOver.add(path);
@@ -106,8 +132,13 @@ export class Files {
     return this.files.get(path);
   }
 
+  /** The same, but from disk if it is not loaded. */
+  glance(path: string): ManifestFile | undefined {
+    return this.files.get(path) ?? this.read(path);
+  }
+
   loaded(): Iterable<ManifestFile> {
-    return this.files.values();
+    return [...this.files.values()].filter(({ path }) => !this.rendered.has(path));
   }
 
   isLoaded(root: string): boolean {
@@ -184,5 +215,8 @@ export class Files {
       this.dependencies.changed(FILE_LIST);
     }
     this.dependencies.changed(`file:${path}`);
+    if (baseName(path) !== 'Chart.yaml') return;
+    this.charts[file ? 'add' : 'delete'](path);
+    this.dependencies.changed(CHART_LIST);
   }
 }

@@ -4,6 +4,8 @@ import type { ReadBundled } from '../kube/bundled';
 export interface Search {
   /** 1 for the folder's own files. */
   readonly depth: number;
+  /** Gives files of every kind. */
+  readonly anyName?: boolean;
 }
 
 /** All the IO that the core needs. */

@@ -1,5 +1,5 @@
 import { cached, groupBy } from '../base/collections';
-import { baseName, isWithin, relativePath } from '../base/paths';
+import { baseName, folderOf, isWithin, relativePath } from '../base/paths';
 import { finish } from '../base/steps';
 import type { MiswrittenPart } from '../devices/miswrittenParts';
 import type { ApiSchemas } from '../kube/apiSchemas';
@@ -11,6 +11,7 @@ import type { Config } from './config';
 import type { Kustomizations } from './kustomize';
 import { Namesakes } from './namesakes';
 import { type Refusal, refusalOf, type Rigour } from './refusal';
+import type { RenderedFile } from './renderedFile';
 import type { Workspace } from './workspace';
 
 /** Every cluster in view has its own of these, so none stands in for another's. */
@@ -23,7 +24,9 @@ export const HARDWARE = ['ResourceSlice', 'Node'];
  */
 export class Scope {
   readonly config: Config;
-  /** A file outside the roots sees itself, which no other file does. */
+  /** Set if the file is the output of Helm or Kustomize. */
+  readonly release: RenderedFile | undefined;
+  /** A release, or a file outside the roots, sees itself, which no other file does. */
   private readonly standsApart: boolean;
 
   constructor(
@@ -31,6 +34,7 @@ export class Scope {
     readonly file: string,
   ) {
     this.config = workspace.options.configFor(file);
+    this.release = workspace.files.renderedAt(file);
     this.standsApart = !this.isInside(file);
   }
 
@@ -101,6 +105,8 @@ export class Scope {
 
   /** With a kustomization's `namespace` applied. `undefined` if omitted or templated, or if overlays differ. */
   namespaceOf(object: KubeObject): string | undefined {
+    const release = this.workspace.files.renderedAt(object.document.file);
+    if (release) return object.namespace ?? release.namespace;
     const { namespaces } = this.kustomizations.roleOf(object.document.file);
     const [only] = namespaces;
     return namespaces.size > 1 ? undefined : (only ?? object.namespace);
@@ -133,6 +139,16 @@ export class Scope {
   /** The scope in which another object's own references resolve. */
   of(object: KubeObject): Scope {
     return object.document.file === this.file ? this : new Scope(this.workspace, object.document.file);
+  }
+
+  /** The file's folder, or those that a release is written in. */
+  get folders(): ReadonlySet<string | undefined> {
+    return this.release?.folders ?? new Set([folderOf(this.file)]);
+  }
+
+  /** For what does not depend on the file that asks: releases then share the result with the files around them. */
+  get unrendered(): Scope {
+    return this.release ? new Scope(this.workspace, `${this.file}.source`) : this;
   }
 
   /** A path as the user knows it. */
@@ -192,7 +208,15 @@ export class Scope {
   private definitions<T extends Pick<KubeObject, 'document'>>(objects: Iterable<T>): T[] {
     const seen = new Map<string, boolean>();
     const isSeen = ({ document: { file } }: T): boolean => cached(seen, file, () => this.sees(file));
-    return [...objects].filter((object) => isSeen(object) && !this.workspace.isPatch(object));
+    return [...objects].filter(
+      (object) => isSeen(object) && !this.workspace.isPatch(object) && !this.isOfAlternative(object),
+    );
+  }
+
+  /** A class or a node serves the whole cluster, whichever release brings it. */
+  private isOfAlternative({ document }: Pick<KubeObject, 'document'>): boolean {
+    if (!this.release?.isAlternative(document.file)) return false;
+    return document.objects.some(({ apiVersion, kind }) => this.schemas.info(apiVersion, kind)?.namespaced);
   }
 
   private loadRoots(): void {
@@ -206,10 +230,11 @@ export class Scope {
   }
 
   private sees(path: string): boolean {
-    return path === this.file || this.isInside(path);
+    return path === this.file || (this.isInside(path) && !this.release?.manifests.has(path));
   }
 
   private isInside(path: string): boolean {
+    if (this.workspace.files.renderedAt(path)) return false;
     return this.config.roots.some((root) => isWithin(path, root)) && !this.config.isExcluded(path);
   }
 
