@@ -11,6 +11,9 @@ export abstract class InnerDocument extends ManifestDocument {
   abstract readonly outer: ManifestDocument;
 
   abstract spanInOuter(span: Span): Span;
+
+  /** Whether it says this itself, and does not merely take it from elsewhere. */
+  abstract spells(path: Path): boolean;
 }
 
 /** YAML that stands in a string of another document, as an inline patch does. */
@@ -28,6 +31,10 @@ export class EmbeddedDocument extends InnerDocument {
 
   spanInOuter({ start, end }: Span): Span {
     return this.outer.spanInString(this.path, { start: this.start + start, end: this.start + end });
+  }
+
+  spells(): boolean {
+    return true;
   }
 
   editInOuter({ start, end, text }: TextEdit): Edit & TextEdit {
@@ -50,6 +57,17 @@ export function documentsInString(outer: ManifestDocument, { path }: Field): rea
       return splitFile(text).map(({ start, end }) => new EmbeddedDocument(outer, path, start, text.slice(start, end)));
     },
   );
+}
+
+/** What stands before each of a document's lines in its file. `undefined` in a string that quotes or folds its text. */
+export function marginOf(document: ManifestDocument): string | undefined {
+  if (!(document instanceof EmbeddedDocument)) return '';
+  const { node } = document.outer.placeOf(document.path);
+  return node.kind === 'scalar' && node.style === 'literal' ? ' '.repeat(node.indent) : undefined;
+}
+
+export function isInner(document: ManifestDocument): boolean {
+  return (document.trunk ?? document) instanceof InnerDocument;
 }
 
 /** A stretch of any document, as one of a document that is a piece of its file. */

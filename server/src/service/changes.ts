@@ -1,8 +1,11 @@
 import { folderOf, resolvePath } from '../base/paths';
+import { firstFew } from '../base/words';
 import { ManifestDocument } from '../manifest/document';
 import { applyTextEdits, type Edit, shifted, type TextEdit } from '../manifest/edit/edit';
 import type { Fix } from '../manifest/edit/fix';
+import { inOuterDocuments } from '../manifest/edit/inner';
 import { planEdits, type Written } from '../manifest/edit/plan';
+import { withDoubts, withOverlays } from '../rules/migrations/overlays';
 import type { Scope } from '../workspace/scope';
 import { CONFIG_NAME, configDocument } from './configFile';
 
@@ -26,14 +29,25 @@ export interface Refusal {
   readonly refused: string;
 }
 
+/** A fix as it is offered: with its edits to overlays, or else as an unsafe one that names those it leaves behind. */
+export function planWithOverlays(fix: Fix, document: ManifestDocument, scope: Scope): Change | Refusal {
+  const followed = withOverlays(fix, document, scope);
+  const plan = planFix(followed, document, scope);
+  if (!('refused' in plan) || followed.elsewhere === fix.elsewhere) return plan;
+  const files = [...new Set(followed.elsewhere?.map((each) => scope.displayPath(each.document.file)))];
+  const doubt = `${firstFew(files)} cannot follow, because ${plan.refused}`;
+  return planFix(withDoubts(fix, [doubt]), document, scope);
+}
+
 /** All of a fix or none of it. */
 export function planFix(fix: Fix, document: ManifestDocument, scope: Scope): Change | Refusal {
+  const outer = inOuterDocuments([{ document, edits: fix.edits }, ...(fix.elsewhere ?? [])]);
+  if ('refused' in outer) return outer;
   const targets = new Map<ManifestDocument, readonly Edit[]>();
   const add = (target: ManifestDocument, edits: readonly Edit[]): void => {
     if (edits.length > 0) targets.set(target, [...(targets.get(target) ?? []), ...edits]);
   };
-  add(document, fix.edits);
-  for (const other of fix.elsewhere ?? []) add(other.document, other.edits);
+  for (const each of outer) add(each.document, each.edits);
 
   const files = new Map<string, FileChange>();
   if (fix.configEdits) {

@@ -1,6 +1,6 @@
 import { Interrupted } from '../base/interruption';
 import { bugReport } from '../base/words';
-import { cursorAt } from '../features/cursor';
+import { cursorAt, inPatchedObject } from '../features/cursor';
 import { type Documentation, paragraphs } from '../features/markdown';
 import type {
   Completion,
@@ -13,8 +13,9 @@ import type {
   Token,
 } from '../features/provider';
 import { PROVIDERS } from '../features/registry';
+import { marginOf, outermost } from '../manifest/embedded';
 import type { Span } from '../manifest/syntax/tree';
-import { type Change, planFix, type Refusal } from './changes';
+import { type Change, planFix, planWithOverlays, type Refusal } from './changes';
 import { locate, type Location } from './findings';
 
 type Located<T extends DocumentSpan> = Omit<T, 'document'> & Location;
@@ -45,9 +46,14 @@ export class Editing {
   }
 
   completions(offset: number): Documented<Completion>[] {
-    return this.askAt(offset, (provider, cursor) =>
-      provider.complete?.(cursor).map((item) => documented({ ...item, edit: this.inFile(cursor, item.edit) })),
-    );
+    const cursor = cursorAt(this.context, offset);
+    if (!cursor) return [];
+    const margin = marginOf(cursor.document);
+    if (margin === undefined) return [];
+    return this.ask((provider) => provider.complete?.(cursor)).map((item) => {
+      const edit = { ...item.edit, text: item.edit.text.replaceAll('\n', `\n${margin}`) };
+      return documented({ ...item, edit: this.inFile(cursor, edit) });
+    });
   }
 
   signature(offset: number): Signatures | undefined {
@@ -97,7 +103,7 @@ export class Editing {
 
   private changes(kind: 'refactorings' | 'fixes', offset: number): Change[] {
     return this.askAt(offset, (provider, cursor) =>
-      provider[kind]?.(cursor).map((fix) => planFix(fix, cursor.document, cursor.scope)),
+      provider[kind]?.(cursor).map((fix) => planWithOverlays(fix, cursor.document, cursor.scope)),
     ).filter((plan): plan is Change => !('refused' in plan));
   }
 
@@ -115,12 +121,17 @@ export class Editing {
 
   private askAt<T>(offset: number, question: (provider: Provider, cursor: Cursor) => readonly T[] | undefined): T[] {
     const cursor = cursorAt(this.context, offset);
-    return cursor ? this.ask((provider) => question(provider, cursor)) : [];
+    const inner = cursor && inPatchedObject(cursor);
+    return inner ? this.ask((provider) => question(provider, inner)) : [];
   }
 
-  private inFile<T extends Span>({ file, document }: Cursor, span: T): T {
-    const base = file.startOf(document) ?? 0;
-    return { ...span, start: base + span.start, end: base + span.end };
+  private inFile<T extends Span>({ file, document }: Cursor, inner: T): T {
+    const { document: outer, span } = outermost(document, inner);
+    const base = file.startOf(outer) ?? 0;
+    // An empty stretch at the start of a line lies behind the margin of an inline patch.
+    const isAtMargin = inner.start === inner.end && document.text[inner.start - 1] === '\n';
+    const shift = base + (isAtMargin ? (marginOf(document)?.length ?? 0) : 0);
+    return { ...inner, start: shift + span.start, end: shift + span.end };
   }
 
   private located<T extends DocumentSpan>(places: readonly T[]): Located<T>[] {

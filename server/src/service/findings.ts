@@ -2,12 +2,13 @@ import { cached } from '../base/collections';
 import type { FileContext } from '../features/provider';
 import type { ManifestDocument } from '../manifest/document';
 import type { Fix } from '../manifest/edit/fix';
+import { outermost } from '../manifest/embedded';
 import { spanOfMark } from '../manifest/mark';
 import type { Span } from '../manifest/syntax/tree';
 import type { Report } from '../rules/report';
 import type { Severity } from '../workspace/config';
 import type { Scope } from '../workspace/scope';
-import { type Change, planFix, type Refusal } from './changes';
+import { type Change, planFix, planWithOverlays, type Refusal } from './changes';
 import { type Reach, suppressionEdit, suppressionsOf } from './suppression';
 
 /** In offsets of the file's text. */
@@ -36,9 +37,10 @@ const REACHES: Readonly<Record<Reach, string>> = {
   file: 'in this file',
 };
 
-export function locate(scope: Scope, document: ManifestDocument, { start, end }: Span): Location[] {
+export function locate(scope: Scope, inner: ManifestDocument, innerSpan: Span): Location[] {
+  const { document, span } = outermost(inner, innerSpan);
   const base = scope.fileAt(document.file)?.startOf(document);
-  return base === undefined ? [] : [{ path: document.file, start: base + start, end: base + end }];
+  return base === undefined ? [] : [{ path: document.file, start: base + span.start, end: base + span.end }];
 }
 
 /** Places reports in their file, in order, without those that are suppressed or that repeat through an alias. */
@@ -73,11 +75,9 @@ function toFinding({ file, scope }: FileContext, report: Report, location: Locat
   const { rule, options, document } = report;
   const configured = scope.config.rules[rule.name];
   const offered = (): readonly Fix[] => (typeof options.fixes === 'function' ? options.fixes() : (options.fixes ?? []));
-  let latest: { fix: Fix; plan: Change | Refusal } | undefined;
-  const plan = (fix: Fix): Change | Refusal =>
-    (latest = latest?.fix === fix ? latest : { fix, plan: planFix(fix, document, scope) }).plan;
+  const plan = (fix: Fix): Change | Refusal => planFix(fix, document, scope);
   const planned = (fixes: readonly Fix[]): Change[] =>
-    fixes.map(plan).filter((each): each is Change => !('refused' in each));
+    fixes.map((fix) => planWithOverlays(fix, document, scope)).filter((each): each is Change => !('refused' in each));
   return {
     path: location.path,
     start: location.start,
@@ -101,7 +101,8 @@ function toFinding({ file, scope }: FileContext, report: Report, location: Locat
       )[0],
     suppressions: () =>
       (['line', 'document', 'file'] as const).flatMap((reach): Change[] => {
-        const edit = suppressionEdit(file, document, span.start, rule.name, reach);
+        const outer = outermost(document, span);
+        const edit = suppressionEdit(file, outer.document, outer.span.start, rule.name, reach);
         const title = `Ignore ${rule.name} ${REACHES[reach]}`;
         return edit
           ? [{ title, safety: 'on-request', files: [{ path: file.path, before: file.text, edits: [edit] }] }]

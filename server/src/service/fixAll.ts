@@ -4,6 +4,7 @@ import type { ManifestDocument } from '../manifest/document';
 import { applyTextEdits, composeEdits, type TextEdit } from '../manifest/edit/edit';
 import { holdTogether, type Written } from '../manifest/edit/plan';
 import type { ManifestFile } from '../manifest/file';
+import { isKustomization } from '../workspace/kustomize';
 import type { Change } from './changes';
 import type { Finding } from './findings';
 
@@ -57,6 +58,14 @@ function compatible(document: ManifestDocument, batch: readonly LocalFix[]): App
   return apart.slice(0, count).map(({ applied }) => applied);
 }
 
+/** The text that one fix of a round may change: a document, or one entry of a kustomization's patches. */
+function unitAt(file: ManifestFile | undefined, offset: number): unknown {
+  const document = file?.documentAt(offset);
+  if (!file || !document || !isKustomization(file.path)) return document;
+  const [key, index] = document.hitTest(offset - (file.startOf(document) ?? 0)).path;
+  return index === undefined || !String(key).startsWith('patches') ? document : `${file.path} ${key} ${index}`;
+}
+
 /**
  * The fixes of one round. Two that do not overlap may still clash, so it takes one for each document. In a large
  * document it takes a batch of the same rule's, if they read back together as intended.
@@ -72,7 +81,7 @@ class Round {
   ) {}
 
   consider(finding: Finding): void {
-    const documentAt = (path: string, offset: number): unknown => this.target.fileAt(path)?.documentAt(offset);
+    const documentAt = (path: string, offset: number): unknown => unitAt(this.target.fileAt(path), offset);
     const own = documentAt(finding.path, finding.start);
     const batch = this.openBatches.get(own);
     if (this.taken.has(own) && batch?.[0].applied.rule !== finding.rule) return;

@@ -10,6 +10,7 @@ import { RuleRunner } from '../rules/runner';
 import type { Config } from '../workspace/config';
 import type { Host } from '../workspace/host';
 import { isKustomization } from '../workspace/kustomize';
+import { hasPatchWithoutType, readingsOf } from '../workspace/kustomize/patchViews';
 import { Scope } from '../workspace/scope';
 import { Workspace } from '../workspace/workspace';
 import { ALL_RULES } from './catalogue';
@@ -101,11 +102,17 @@ export class Service {
     return { checked: known.length, skipped: objects.length - known.length };
   }
 
-  /** Whether a file has anything about which other files could tell: an object, or a device request. */
+  /** Whether a file has anything about which other files could tell: an object, a patch or a device request. */
   needsWorkspace(path: string): boolean {
     const { target } = this.configFor(path);
     const contents = this.workspace.files.peek(path)?.documents.flatMap(contentsOf) ?? [];
-    return contents.some((object) => !isLoose(object) || selectorListsOf(object, target).length > 0);
+    return contents.some(
+      (object) =>
+        !isLoose(object) ||
+        isKustomization(path) ||
+        hasPatchWithoutType(object.document) ||
+        selectorListsOf(object, target).length > 0,
+    );
   }
 
   /** What features need to answer about a file; `undefined` if it is missing, unreadable or excluded. */
@@ -203,7 +210,7 @@ export class Service {
     for (const trunk of context.file.documents) {
       // What a cluster has accepted is not the user's to mend, unless the file itself is damaged.
       if (trunk.isImported && trunk.problems.length === 0) continue;
-      for (const document of [trunk, ...trunk.branches]) {
+      for (const document of readingsOf(trunk, context.scope)) {
         for (const report of this.runner[depth](document, context.scope)) reports.push(report);
       }
       yield;

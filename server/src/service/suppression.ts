@@ -2,7 +2,9 @@ import { cached, countLeading } from '../base/collections';
 import { commentsIn, lineForComment, withoutLabel } from '../manifest/comments';
 import type { ManifestDocument } from '../manifest/document';
 import type { TextEdit } from '../manifest/edit/edit';
+import { documentsInString, outermost } from '../manifest/embedded';
 import type { ManifestFile } from '../manifest/file';
+import { inlinePatchesOf } from '../workspace/kustomize/patchViews';
 
 export type Reach = 'line' | 'document' | 'file';
 
@@ -35,15 +37,20 @@ export function suppressionsOf(file: ManifestFile): (rule: string, offset: numbe
 }
 
 function readSuppressions(file: ManifestFile, document: ManifestDocument): Suppression[] {
-  const base = file.startOf(document) ?? 0;
+  const inline = inlinePatchesOf(document).flatMap((patch) => documentsInString(patch.document, patch.field));
+  return [document, ...inline].flatMap((each) => suppressionsIn(file, each));
+}
+
+function suppressionsIn(file: ManifestFile, document: ManifestDocument): Suppression[] {
   return commentsIn(document).flatMap(({ text, about }) =>
     [...text.matchAll(DIRECTIVE)].flatMap(([, reach, names = '']) => {
       // The line that it was about is gone.
       if (!reach && withoutLabel(text) !== text) return [];
       const rules = names.split(/[\s,]+/).filter(Boolean);
       if (reach === 'file') return { rules, start: 0, end: Infinity };
-      const { start, end } = reach === 'document' ? { start: 0, end: document.text.length } : about;
-      return { rules, start: base + start, end: base + end };
+      const outer = outermost(document, reach === 'document' ? { start: 0, end: document.text.length } : about);
+      const base = file.startOf(outer.document) ?? 0;
+      return { rules, start: base + outer.span.start, end: base + outer.span.end };
     }),
   );
 }

@@ -10,6 +10,7 @@ export class Dependencies {
   private clock = 0;
   private everythingChangedAt = 0;
   private readonly changedAt = new Map<string, number>();
+  private readonly watchers: ((key: string) => void)[] = [];
   private reading: Set<string> | undefined;
 
   read(key: string): void {
@@ -18,6 +19,12 @@ export class Dependencies {
 
   changed(key: string): void {
     this.changedAt.set(key, ++this.clock);
+    for (const watcher of this.watchers) watcher(key);
+  }
+
+  /** For a cache that rests on too many keys to hand them on, and stands for them with one of its own. */
+  watch(watcher: (key: string) => void): void {
+    this.watchers.push(watcher);
   }
 
   everythingChanged(): void {

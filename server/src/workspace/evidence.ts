@@ -1,5 +1,6 @@
 import type { Field } from '../kube/field';
 import { ManifestDocument } from '../manifest/document';
+import { InnerDocument, isInner } from '../manifest/embedded';
 import { type Evidence, type Mark, spanOfMark } from '../manifest/mark';
 import { areWrittenTogether } from '../manifest/templates';
 import type { Additions } from './kustomize/roles';
@@ -20,6 +21,7 @@ export function holds(
 ): boolean {
   const { evidence = 'object' } = mark;
   if (mark.inSource) return true;
+  if (document instanceof InnerDocument && !document.spells(field.path)) return false;
   const onWrittenKey = mark.on === 'key' && field.key !== undefined && field.parent?.has(field.key);
   if ((field.isUnknown && !onWrittenKey && !mark.inString) || isNearSyntaxError(document, field, mark)) return false;
   if (mark.on !== 'key' && isTextToKustomize(document, field, additions)) return false;
@@ -74,8 +76,10 @@ function placeOfLabels(field: Field): 'object' | 'template' | 'selector' {
   return field.path.includes('spec') ? 'template' : 'object';
 }
 
-/** kubectl reads `on` and `no` as booleans. To Kustomize they are text, which it writes out in quotes. */
+/** kubectl reads `on` as a boolean. Kustomize writes it out in quotes, as it does any value of an annotation. */
 function isTextToKustomize(document: ManifestDocument, field: Field, additions: () => Additions): boolean {
-  if (field.boolean === undefined || /^(true|false)$/i.test(document.textOf(field.path) ?? 'true')) return false;
-  return additions().isBuilt === true;
+  if (field.boolean === undefined && field.number === undefined) return false;
+  const isAnnotation = field.parent?.key === 'annotations' && field.path.length === 3;
+  const isWord = field.boolean !== undefined && !/^(true|false)$/i.test(document.textOf(field.path) ?? 'true');
+  return (isAnnotation || isWord) && (isInner(document) || additions().isBuilt === true);
 }

@@ -1,3 +1,4 @@
+import { isInner } from '../manifest/embedded';
 import type { KubeObject } from '../manifest/objects';
 import type { Config } from './config';
 import { Dependencies, type Tracked } from './dependencies';
@@ -49,6 +50,7 @@ export class Workspace {
   /** Merged into another object, by a kustomization's word or by its own `$patch` directives. */
   isPatch({ document }: Pick<KubeObject, 'document'>): boolean {
     return (
+      isInner(document) ||
       this.kustomizations.roleOf(document.file).patch ||
       (document.text.includes('$') && /^[ -]*\$(patch|retainKeys|setElementOrder\/\w+):/m.test(document.text))
     );

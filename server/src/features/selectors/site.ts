@@ -6,7 +6,7 @@ import { selectorListsOf } from '../../devices/selector/written';
 import type { Field } from '../../kube/field';
 import { formatPath } from '../../kube/value';
 import { contentsOf } from '../../manifest/objects';
-import { cursorAt } from '../cursor';
+import { cursorIn } from '../cursor';
 import type { Cursor } from '../provider';
 
 /** A cursor in a selector, in the terms of the expression's own text. */
@@ -25,11 +25,11 @@ export interface Site {
 
 /** A blank line belongs to the value above it, if it is indented under that value's key. */
 function valueAbove(cursor: Cursor): Cursor | undefined {
-  const { document, file, offset } = cursor;
+  const { document, offset } = cursor;
   const end = document.text.slice(0, offset).trimEnd().length;
-  const above = cursorAt(cursor, (file.startOf(document) ?? 0) + end);
+  const above = cursorIn(cursor, document, end);
   const column = (at: number): number => at - document.text.lastIndexOf('\n', at - 1);
-  return above && column(offset) > column(document.spanOf(above.field.path, 'key').start) ? above : undefined;
+  return column(offset) > column(document.spanOf(above.field.path, 'key').start) ? above : undefined;
 }
 
 /** On the key `expression` too, where the offset is -1. */

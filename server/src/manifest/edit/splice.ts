@@ -24,6 +24,7 @@ export function splice(draft: Draft, path: Path, edit: TextEdit): string {
     // After a line break, new text belongs behind the indentation.
     const next = draft.document.spanInString(path, { start: edit.end, end: edit.end + 1 }).start;
     if (edit.start === edit.end) spans.push({ start: next, end: next });
+    else spans.push({ start: draft.document.spanInString(path, edit).start, end: next });
     for (const span of spans) {
       const inPlace = { ...span, text: spelled(edit.text, node) };
       const result = draft.preview([inPlace]);

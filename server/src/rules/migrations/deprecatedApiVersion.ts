@@ -5,8 +5,8 @@ import { DEFAULT_RELEASE } from '../../kube/releases';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import type { Rule } from '../rule';
+import { successorOf } from './conversions';
 import { migration, migrationTitle, sentences } from './migration';
-import { CLAIM_TO_V1, SLICE_TO_V1, type Successor } from './removedVersions';
 import { reportWith } from './rewrite';
 import { templateChoosesVersion } from '../../manifest/templatedObjects';
 
@@ -38,7 +38,7 @@ spec:
     const { apiVersion, kind, root, version } = object;
     const info = version === 'v1' ? undefined : context.schemas.info(apiVersion, kind);
     if (!info?.replacement || templateChoosesVersion(object)) return;
-    const { note, convert } = successorOf(object);
+    const { note, convert } = successorOf(apiVersion, kind);
     const state = context.target.versionState(info);
     const early = fieldsOfV1(object);
     const use = `Use \`${info.replacement}\`.`;
@@ -61,11 +61,6 @@ function standing(info: KindInfo, state: keyof typeof SEVERITIES): string {
   if (state === 'unlisted') return `is not served by default, and ${removal}`;
   if (state === 'off') return `is not served by your cluster, and ${removal}`;
   return info.isDeprecated ? `is deprecated since ${info.deprecatedIn}, and ${removal}` : removal;
-}
-
-function successorOf({ apiVersion, kind }: KubeObject): Successor {
-  if (apiVersion !== 'resource.k8s.io/v1beta1' || kind === 'DeviceClass') return {};
-  return kind === 'ResourceSlice' ? SLICE_TO_V1 : CLAIM_TO_V1;
 }
 
 /** What a v1beta1 object has in the places that v1 gives it. */

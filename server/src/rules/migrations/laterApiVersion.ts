@@ -1,6 +1,6 @@
 import { DEFAULT_RELEASE } from '../../kube/releases';
 import type { Rule } from '../rule';
-import { convertLaterGroup } from './convert/scheduling';
+import { successorOf } from './conversions';
 import { migration } from './migration';
 import { reportWith } from './rewrite';
 import { templateChoosesVersion } from '../../manifest/templatedObjects';
@@ -33,7 +33,7 @@ spec:
     if (!use || templateChoosesVersion(object)) return;
     reportWith(context, root.get('apiVersion'), `${name} has no ${kind} in \`${apiVersion}\`. Use \`${use}\`.`, {
       covers: [root],
-      rewrite: migration(object, use, kind === 'DeviceTaintRule' ? undefined : convertLaterGroup, context.scope),
+      rewrite: migration(object, use, successorOf(apiVersion, kind).convert, context.scope),
       title: `Change to ${use}`,
     });
   },

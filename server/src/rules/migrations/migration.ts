@@ -10,11 +10,20 @@ export function migration(object: KubeObject, apiVersion: string, convert: Conve
   const field = object.root.get('apiVersion');
   const rewrite = new Rewrite().set(field, apiVersion);
   if (!isWritten(field)) return rewrite.block('the object has no `apiVersion` of its own');
+  return reshaped(rewrite, object, convert, !object.document.partial && !scope.isWhole(object));
+}
+
+/** Gives a patch the new shape, and leaves its `apiVersion`, which it may not have. */
+export function convertPatch(patch: KubeObject, convert: Convert | undefined): Rewrite {
+  return reshaped(new Rewrite(), patch, convert, true);
+}
+
+function reshaped(rewrite: Rewrite, object: KubeObject, convert: Convert | undefined, isPatch: boolean): Rewrite {
   if (!convert) return rewrite;
   const { document } = object;
   if (document.brokenAt !== undefined && !document.templated) return rewrite.block('the document has a syntax error');
   if (templateShapesSpec(object)) return rewrite.block(TEMPLATED);
-  convert(rewrite, object, !document.partial && !scope.isWhole(object));
+  convert(rewrite, object, isPatch);
   return rewrite;
 }
 

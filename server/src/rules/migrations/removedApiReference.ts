@@ -1,7 +1,10 @@
 import { groupOf } from '../../kube/apiSchemas';
 import type { Field } from '../../kube/field';
+import { formatPath } from '../../kube/value';
+import type { ManifestDocument } from '../../manifest/document';
 import type { Fix } from '../../manifest/edit/fix';
 import { isKustomization } from '../../workspace/kustomize';
+import { matchesVersion } from '../../workspace/kustomize/selection';
 import type { Scope } from '../../workspace/scope';
 import type { Rule, RuleContext } from '../rule';
 import { removedVersion } from './removedVersions';
@@ -37,33 +40,31 @@ spec:
       return isIdle ? rewrite.lose('the autoscaler then starts to scale its target') : rewrite;
     });
   },
-  checkDocument({ file, root }, context) {
+  checkDocument(document, context) {
+    const { file, root } = document;
     if (!isKustomization(file)) return;
     for (const target of ['patches', 'patchesJson6902'].flatMap((key) => root.select(key, '*', 'target'))) {
       const [group, version] = [target.get('group'), target.get('version')];
       checkTarget(context, target, version, `${group.string}/${version.string}`, (use) => {
         const [newGroup = '', newVersion = ''] = use.split('/');
-        const rewrite = new Rewrite().set(group, newGroup).set(version, newVersion);
-        return followsItsObjects(target, use, context.scope)
-          ? rewrite
-          : rewrite.lose('the paths in the patch are not changed');
+        // A target that still selects an object moves with that object's migration.
+        if (selectsSomething(document, target, context.scope)) return new Rewrite();
+        return new Rewrite()
+          .set(group, newGroup)
+          .set(version, newVersion)
+          .lose('the patch then applies to objects of that version, and its paths are not changed');
       });
     }
   },
 };
 
-/** Kinds whose migration moves no field, so the paths of a patch still hold. */
-const SAME_PATHS =
-  /^(Deployment|DaemonSet|ReplicaSet|StatefulSet|CronJob|NetworkPolicy|PodDisruptionBudget|(Cluster)?Role(Binding)?)$/;
-
-/** Once its objects are migrated, a target that stays behind matches nothing, and its patch is silently skipped. */
-function followsItsObjects(target: Field, use: string, scope: Scope): boolean {
-  const [kind = '', name, oldGroup = ''] = ['kind', 'name', 'group'].map((key) => target.get(key).string);
-  if (!SAME_PATHS.test(kind)) return false;
-  const objects = [oldGroup, use.split('/')[0] ?? '']
-    .flatMap((group) => scope.all(group, kind))
-    .filter((object) => name === undefined || object.name === name);
-  return objects.length > 0 && objects.every(({ apiVersion }) => apiVersion === use);
+function selectsSomething(document: ManifestDocument, target: Field, { kustomizations }: Scope): boolean {
+  const owners = kustomizations.graphAround(document.file).writtenIn(document.file);
+  const builds = kustomizations.buildsAround(document.file);
+  return owners
+    .flatMap((owner) => builds.amendmentsBy(owner))
+    .filter(({ selection }) => formatPath(selection.field.path) === formatPath(target.path))
+    .some((each) => builds.objectsOf(each).some(({ apiVersion }) => matchesVersion(each.selection, apiVersion)));
 }
 
 function checkTarget(

@@ -9,7 +9,7 @@ import type { ReportOptions, RuleContext } from '../rule';
 /** The edits of one fix, with what they lose and what stands in their way. */
 export class Rewrite {
   readonly edits: Edit[] = [];
-  private readonly losses = new Set<string>();
+  readonly losses = new Set<string>();
   private obstacle: string | undefined;
 
   /** Like `Field.select`, but a template on the way blocks the rewrite: it may hide what must change. */

@@ -1,5 +1,5 @@
 import { cached } from '../../base/collections';
-import { foldersAbove } from '../../base/paths';
+import { folderOf, foldersAbove } from '../../base/paths';
 import type { Kustomization, Patch } from './kustomization';
 
 /** Which kustomizations include which, and which name each file. */
@@ -39,6 +39,12 @@ export class KustomizeGraph {
   /** Those that take transformers, replacements or configurations from the file or folder. */
   configuredBy(path: string): readonly Kustomization[] {
     return this.byInput.get(path) ?? [];
+  }
+
+  /** Those that the file is, or is a part of. */
+  writtenIn(file: string): Kustomization[] {
+    const own = this.in(folderOf(file));
+    return [...(own?.document.file === file ? [own] : []), ...this.configuredBy(file)];
   }
 
   /** Those that list it, as a base or as a component. */

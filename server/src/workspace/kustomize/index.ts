@@ -5,6 +5,7 @@ import type { ManifestDocument } from '../../manifest/document';
 import type { Dependencies } from '../dependencies';
 import type { Files } from '../files';
 import type { Host } from '../host';
+import { Builds } from './builds';
 import { closure, KustomizeGraph } from './graph';
 import { isKustomization, type Kustomization, readKustomization } from './kustomization';
 import { type KustomizeRole, Roles } from './roles';
@@ -30,6 +31,7 @@ export class Kustomizations {
   private readonly graphs = new Map<string, KustomizeGraph>();
   private readonly graphsByFolder = new Map<string, KustomizeGraph>();
   private readonly roles = new WeakMap<KustomizeGraph, Roles>();
+  private readonly builds = new Map<KustomizeGraph, Builds>();
   private readonly settledRoles = new Map<string, KustomizeRole>();
 
   constructor(
@@ -37,10 +39,15 @@ export class Kustomizations {
     private readonly host: Host,
     private readonly dependencies: Dependencies,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    dependencies.watch((key) => {
+      if (key.startsWith('file:'))
+        for (const builds of this.builds.values()) builds.fileChanged(key.slice('file:'.length));
+    });
+  }
 
   forget(): void {
-    for (const cache of [this.byFolder, this.inputs, this.graphs, this.graphsByFolder, this.settledRoles])
+    for (const cache of [this.byFolder, this.inputs, this.graphs, this.graphsByFolder, this.settledRoles, this.builds])
       cache.clear();
   }
 
@@ -92,6 +99,12 @@ export class Kustomizations {
   graphAround(path: string): KustomizeGraph {
     finish(this.search(path));
     return this.graphSoFar(path);
+  }
+
+  /** As far as the search has come. */
+  buildsAround(path: string): Builds {
+    const graph = this.graphSoFar(path);
+    return cached(this.builds, graph, () => new Builds(graph, (file) => this.documentsIn(file), this.dependencies));
   }
 
   *search(path: string): Steps {

@@ -61,7 +61,8 @@ function isInline({ document, field }: Written): boolean {
   return /\n.|^\s*[{[]|: /.test(document.textOf(field.path) ?? '');
 }
 
-function select({ document, field }: Written, ...patterns: string[]): Written[] {
+/** The written fields that patterns such as `patches.*.path` lead to. */
+export function select({ document, field }: Written, ...patterns: string[]): Written[] {
   return patterns.flatMap((pattern) => field.select(...pattern.split('.'))).map((field) => ({ document, field }));
 }
 

@@ -1,0 +1,82 @@
+import type { ManifestDocument } from '../../manifest/document';
+import { isJsonPatch } from '../../manifest/jsonPatch';
+import {
+  documentsOfPatch,
+  isBuiltin,
+  type Kustomization,
+  type Patch,
+  type ReadDocuments,
+  select,
+  type Written,
+} from './kustomization';
+import { readSelection, type Selection } from './selection';
+
+interface Common {
+  readonly owner: Kustomization;
+  readonly selection: Selection;
+}
+
+export interface PatchAmendment extends Common {
+  readonly form: 'merge' | 'operations';
+  readonly patch: Patch;
+  readonly document: ManifestDocument;
+}
+
+/** Fields that are named by a path with dots, or with slashes in a field spec. */
+export interface FieldAmendment extends Common {
+  /** `copy` reads them, as a replacement's source or a variable does. A `mention` names objects, and no field. */
+  readonly form: 'copy' | 'replace' | 'field-spec' | 'replicas' | 'mention';
+  readonly paths: readonly Written[];
+}
+
+/** A part of a kustomization that is about particular objects. */
+export type Amendment = PatchAmendment | FieldAmendment;
+
+export function isPatchAmendment(amendment: Amendment): amendment is PatchAmendment {
+  return 'patch' in amendment;
+}
+
+function ofPatch(owner: Kustomization, patch: Patch, read: ReadDocuments): Amendment[] {
+  const target = patch.target && readSelection({ document: patch.document, field: patch.target }, 'pattern');
+  const documents = documentsOfPatch(patch, read);
+  if (target && documents.length === 0) return [{ owner, selection: target, form: 'mention', paths: [] }];
+  return documents.flatMap((document): PatchAmendment[] => {
+    const form = isJsonPatch(document) ? 'operations' : 'merge';
+    const own = document.root.get('kind').isUnset ? undefined : { document, field: document.root };
+    const selection = target ?? (own && readSelection(own, 'object'));
+    return selection ? [{ owner, selection, form, patch, document }] : [];
+  });
+}
+
+export function readAmendments(owner: Kustomization, read: ReadDocuments): Amendment[] {
+  const own = { document: owner.document, field: owner.document.root };
+  const of = (form: FieldAmendment['form'], selections: Written[], paths: Written[] = []): FieldAmendment[] =>
+    selections.map((written) => ({ owner, form, selection: readSelection(written, 'exact'), paths }));
+  const specs = (holder: Written, pattern: string): FieldAmendment[] =>
+    select(holder, pattern).flatMap((spec) => of('field-spec', [spec], select(spec, 'path')));
+  return [
+    ...owner.patches.flatMap((patch) => ofPatch(owner, patch, read)),
+    ...owner.replacements.flatMap((replacement) => [
+      ...of('copy', select(replacement, 'source'), select(replacement, 'source.fieldPath')),
+      ...select(replacement, 'targets.*').flatMap((target) => [
+        ...of('replace', select(target, 'select'), select(target, 'fieldPaths.*')),
+        ...of('mention', select(target, 'reject.*')),
+      ]),
+    ]),
+    ...select(own, 'vars.*').flatMap((variable) =>
+      of('copy', select(variable, 'objref'), select(variable, 'fieldref.fieldpath', 'fieldref.fieldPath')),
+    ),
+    ...of('replicas', select(own, 'replicas.*')),
+    ...specs(own, 'labels.*.fields.*'),
+    ...owner.transformers.flatMap((each) =>
+      isBuiltin(each, /^ReplicaCountTransformer$/)
+        ? of('replicas', select(each, 'replica'))
+        : specs(each, 'fieldSpecs.*'),
+    ),
+    ...owner.configurations.flatMap((each) => [
+      ...specs(each, '*.*').filter(({ paths }) => paths.length > 0),
+      ...specs(each, 'nameReference.*.fieldSpecs.*'),
+      ...of('mention', select(each, 'nameReference.*')),
+    ]),
+  ];
+}
