@@ -1,14 +1,25 @@
-import { Uri, ViewColumn, commands, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import {
+  Uri,
+  ViewColumn,
+  commands,
+  languages,
+  window,
+  workspace,
+  type ExtensionContext,
+  type TextDocument,
+} from 'vscode';
 import { activateFit } from './fit';
 import { migrateWorkspace } from './migrate';
+import { activateRendered } from './rendered';
 import { activateRuleLinks } from './ruleLinks';
-import { LANGUAGES, Server } from './server';
+import { HELM_HELPERS, LANGUAGES, Server } from './server';
 
 let server: Server | undefined;
 
 /** Most JSON is not Kubernetes, and is no reason to start a process. */
 function mayBeManifest(document: TextDocument): boolean {
   const { languageId } = document;
+  if (languages.match(HELM_HELPERS, document) > 0) return true;
   return (
     LANGUAGES.includes(languageId) && (!languageId.startsWith('json') || document.getText().includes('"apiVersion"'))
   );
@@ -38,6 +49,7 @@ export function activate(context: ExtensionContext): void {
   );
   activateRuleLinks(context);
   activateFit(context, current);
+  activateRendered(context, current);
   workspace.textDocuments.forEach(startFor);
 }
 

@@ -1,10 +1,13 @@
-import { EventEmitter, type Disposable, type ExtensionContext } from 'vscode';
+import { EventEmitter, workspace, type Disposable, type ExtensionContext } from 'vscode';
 import { LanguageClient, TransportKind, type LanguageClientOptions } from 'vscode-languageclient/node';
 import { NEIGHBOURS_CHANGED } from '../../server/src/lsp/protocol';
+import { RENDERED_SCHEME } from '../../server/src/lsp/renderProtocol';
 import { currentNeighbours, onNeighboursChanged } from './neighbours';
 import { linkToManual } from './ruleLinks';
 
 export const LANGUAGES = ['yaml', 'helm', 'json', 'jsonc'];
+/** They have no language unless another extension gives them one. */
+export const HELM_HELPERS = { scheme: 'file', pattern: '**/templates/**/*.tpl' };
 
 /** The language server, which starts when it is first needed. */
 export class Server implements Disposable {
@@ -29,8 +32,12 @@ export class Server implements Disposable {
 
   private async start(): Promise<LanguageClient> {
     const options: LanguageClientOptions = {
-      documentSelector: LANGUAGES.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ language, scheme }))),
-      initializationOptions: currentNeighbours,
+      documentSelector: [
+        ...LANGUAGES.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ language, scheme }))),
+        HELM_HELPERS,
+        { scheme: RENDERED_SCHEME },
+      ],
+      initializationOptions: () => ({ ...currentNeighbours(), isTrusted: workspace.isTrusted }),
       diagnosticPullOptions: { onChange: true, onTabs: true },
       markdown: { isTrusted: false, supportHtml: false },
       middleware: {

@@ -11,12 +11,12 @@ test('rule names are readable and distinct', () => {
 /** The example of every other rule has an automatic fix. They are listed so that a fix cannot disappear unnoticed. */
 const WITHOUT_FIX = `
   allocation-error deprecated-kind duplicate-entry duplicate-in-pool duplicate-key duplicate-port invalid-config
-  invalid-driver-schema later-field limit-exceeded missing-field over-limit overlapping-paths removed-dra-field
+  invalid-driver-schema later-field limit-exceeded missing-field over-limit overlapping-paths removed-dra-field render-failed
   selector-limit too-many-devices unmapped-id unreadable-file volume-without-idmap yaml-syntax
 `.split(/\s+/);
 const FIXED_ON_REQUEST = `
   admin-access-label api-not-served conflicting-fields differs-from-template does-not-fit feature-gate-off
-  incomplete-pool invalid-name invalid-resources mixed-schedulers needs-cluster-switch rollout-stalls root-not-allowed
+  incomplete-pool invalid-name invalid-resources mixed-schedulers needs-cluster-switch render-needs-value rollout-stalls root-not-allowed
   selector-mismatch selector-needs-gate unreachable-min-count user-namespace-conflict
 `.split(/\s+/);
 

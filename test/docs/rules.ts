@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import { applyTextEdits } from '../../server/src/manifest/edit/edit';
 import { ALL_TOPICS } from '../../server/src/service/catalogue';
-import { project, relative } from '../support/project';
+import { project, relative, ROOT } from '../support/project';
 
 const HEAD = `# Rules
 
@@ -21,6 +21,10 @@ export function runExample({ manual }) {
     { 'main.yaml': manual.example, ...manual.files },
     manual.unreadable && { unreadable: manual.unreadable, warn: () => {} },
   );
+  for (const release of manual.helmSays ? service.releases.around(`${ROOT}/Chart.yaml`) : []) {
+    const runs = release.update();
+    while (!runs.next({ is: 'failed', stdout: '', stderr: manual.helmSays }).done);
+  }
   return [...files]
     .filter(([, text]) => text !== '')
     .map(([path, text]) => ({ path, text, findings: service.findings(path), lines: service.fileAt(path).lines }));

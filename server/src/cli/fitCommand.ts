@@ -1,12 +1,14 @@
 import { counted } from '../base/words';
 import type { Verdict } from '../scheduler/attempt';
 import { type FitOutcome, Fitting } from '../service/fitting';
+import type { LiveRelease } from '../service/releases/liveRelease';
 import type { Service } from '../service/service';
 import { formatFit } from './formats/fitText';
 import { place } from './formats/placed';
 import { headline } from './formats/text';
 import { displayPath, openInputs } from './inputs';
 import { choice, type Options } from './options';
+import { noteFailures, notRendered, renderReleases, sourceLine } from './rendering';
 import { print, printJson, printNote, withProgress } from './terminal';
 
 const TALLIES: readonly (readonly [Verdict, one: string, many: string])[] = [
@@ -36,26 +38,40 @@ function isFullySeen(service: Service, path: string): boolean {
   return false;
 }
 
+type PlacedOutcome = FitOutcome & { readonly file: string; readonly release?: string };
+
+function outcomesOf(service: Service, release: LiveRelease): PlacedOutcome[] {
+  const context = release.judged?.output && service.contextOf(release.path);
+  return (context ? new Fitting(context).outcomes() : []).map((outcome) => {
+    const result = outcome.result();
+    const { file, line } = sourceLine(release, result.line);
+    return { ...outcome, file, release: release.release.name, result: () => ({ ...result, line }) };
+  });
+}
+
 export async function fitCommand(options: Options): Promise<number> {
   const format = choice('format', options.format, ['text', 'json']);
   const failOn = choice('fail-on', options['fail-on'], ['misfit', 'unknown']);
-  const { service, paths } = await openInputs(options);
-  const outcomes: (FitOutcome & { file: string })[] = [];
-  let mayMissClaims = false;
-  for (const path of withProgress('Fitting', paths)) {
+  const inputs = await openInputs(options);
+  const { service } = inputs;
+  const releases = options.render ? await renderReleases(inputs) : [];
+  const outcomes: PlacedOutcome[] = [];
+  let mayMissClaims = !noteFailures(service, releases);
+  for (const path of withProgress('Fitting', notRendered(inputs, releases))) {
     const context = service.contextOf(path);
     if (!isFullySeen(service, path)) mayMissClaims = true;
     for (const outcome of context ? new Fitting(context).outcomes() : [])
       outcomes.push({ ...outcome, file: displayPath(path) });
   }
-  const results = outcomes.map(({ file, result }) => ({ file, ...result() }));
+  for (const release of releases) outcomes.push(...outcomesOf(service, release));
+  const results = outcomes.map(({ file, release, result }) => ({ file, ...result(), release }));
   if (format === 'json') printJson({ results });
   else {
-    for (const { file, result, story } of outcomes) print(...formatFit(file, result(), story()), '');
+    for (const { file, release, result, story } of outcomes) print(...formatFit(file, result(), story(), release), '');
     print(
       summaryOf(
         results.map(({ verdict }) => verdict),
-        paths.length,
+        inputs.paths.length,
       ),
     );
   }

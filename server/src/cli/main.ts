@@ -8,8 +8,8 @@ const USAGE = `Kubefit checks Kubernetes ${DEFAULT_RELEASE.name} manifests, and 
 
 Usage:
   kubefit check [PATH...|-] [--format text|json|sarif|github] [--fail-on error|warning]
-                [--baseline FILE | --write-baseline FILE | --no-baseline]
-  kubefit fit   [PATH...|-] [--format text|json] [--fail-on misfit|unknown]
+                [--baseline FILE | --write-baseline FILE | --no-baseline] [--render]
+  kubefit fit   [PATH...|-] [--format text|json] [--fail-on misfit|unknown] [--render]
   kubefit fix   [PATH...|-] [--unsafe] [--diff]
   kubefit why   [NAMESPACE/]POD [--context NAME | --inventory PATH] [--format text|json]
   kubefit import [--context NAME] [--out FILE]
@@ -21,6 +21,7 @@ For check, fit, fix and why:
   --feature-gates A=true,B=false  the cluster's feature gates
   --stock                         every gate and API version not listed is at its default
 
+--render runs helm and kustomize, and judges what each chart and overlay deploys.
 --write-baseline records today's findings, and --baseline hides them, so that only new ones count.
 
 A PATH is a file or a folder, by default the current one; - is standard input.
@@ -36,13 +37,16 @@ const COMMANDS = new Map<string, Command>([
   [
     'check',
     {
-      flags: [...COMMON_FLAGS, 'format', 'fail-on', 'baseline', 'write-baseline', 'no-baseline'],
+      flags: [...COMMON_FLAGS, 'format', 'fail-on', 'baseline', 'write-baseline', 'no-baseline', 'render'],
       load: async () => (await import('./checkCommand')).checkCommand,
     },
   ],
   [
     'fit',
-    { flags: [...COMMON_FLAGS, 'format', 'fail-on'], load: async () => (await import('./fitCommand')).fitCommand },
+    {
+      flags: [...COMMON_FLAGS, 'format', 'fail-on', 'render'],
+      load: async () => (await import('./fitCommand')).fitCommand,
+    },
   ],
   [
     'why',

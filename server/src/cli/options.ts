@@ -8,6 +8,7 @@ const FLAGS = {
   config: { type: 'string' },
   inventory: { type: 'string', multiple: true },
   'feature-gates': { type: 'string', multiple: true },
+  render: { type: 'boolean' },
   stock: { type: 'boolean' },
   format: { type: 'string' },
   'fail-on': { type: 'string' },

@@ -2,6 +2,7 @@ import { SemanticTokensBuilder } from 'vscode-languageserver/node';
 import { withoutIcons } from '../base/labels';
 import { markupFor, tokenTypesFor } from './capabilities';
 import { askAt } from './navigation';
+import { hoverOfReleases } from './renderRequests';
 import type { Session } from './session';
 import { pathOf } from './uris';
 
@@ -9,27 +10,30 @@ import { pathOf } from './uris';
 export function registerDecorations(session: Session): void {
   const { connection, service } = session;
 
-  connection.onHover((params) =>
-    askAt(session, params, (editing, offset, path) => {
-      const hover = editing.hover(offset);
-      return (
-        hover && {
-          contents: markupFor(session.capabilities.textDocument?.hover?.contentFormat, hover.markdown),
-          range: session.rangeOf(path, hover.span),
-        }
-      );
-    }),
-  );
+  connection.onHover(async (params, token) => {
+    const isInRelease = service.releases.judgedWith(pathOf(params.textDocument.uri)).length > 0;
+    const ofReleases = isInRelease ? await hoverOfReleases(session, params, token) : undefined;
+    return askAt(session, params, (editing, offset, path) => {
+      const hover = editing.hover(offset, { withoutVerdict: ofReleases !== undefined });
+      const markdown = [ofReleases ?? [], hover?.markdown ?? []].flat().join('\n\n---\n\n');
+      if (!markdown) return undefined;
+      return {
+        contents: markupFor(session.capabilities.textDocument?.hover?.contentFormat, markdown),
+        range: hover && session.rangeOf(path, hover.span),
+      };
+    });
+  });
 
   const withLenses = new Set<string>();
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     const path = await session.ready(uri);
-    const lenses = await session.inbox.givingWay(() => (session.showsLenses && service.editing(path)?.lenses()) || []);
+    const lenses = await session.inbox.givingWay(() => (session.showsLenses ? service.lenses(path) : []));
     withLenses.add(uri);
-    return lenses.map(({ title, tooltip, command, ...span }) => {
+    return lenses.map(({ title, tooltip, command, output, ...span }) => {
       const range = session.rangeOf(path, span);
+      const about = output ? [session.uriOf(output.path), output.line] : [uri, range.start.line];
       // Other clients lack the command, so there the lens is only a label.
-      const click = session.isOwnClient ? { tooltip, command, arguments: [uri, range.start.line] } : { command: '' };
+      const click = session.isOwnClient ? { tooltip, command, arguments: about } : { command: '' };
       return { range, command: { title: withoutIcons(title), ...click } };
     });
   });

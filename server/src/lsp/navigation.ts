@@ -8,7 +8,9 @@ import {
 import type { Editing } from '../service/editing';
 import type { Location } from '../service/findings';
 import { knowsKind } from './capabilities';
+import { definitionsInSource } from './renderRequests';
 import type { Session } from './session';
+import { isRendered } from './uris';
 import { CHANGED_ON_DISK, toWorkspaceEdit } from './workspaceEdit';
 
 const MAX_SYMBOLS = 500;
@@ -40,8 +42,10 @@ export function registerNavigation(session: Session): void {
     range: session.rangeOf(path, { start, end }),
   });
 
-  connection.onDefinition((params) =>
-    askAt(session, params, (editing, offset) => editing.definitions(offset).map(located)),
+  connection.onDefinition(async (params, token) =>
+    isRendered(params.textDocument.uri)
+      ? (await definitionsInSource(session, params, token))?.map(located)
+      : askAt(session, params, (editing, offset) => editing.definitions(offset).map(located)),
   );
 
   connection.onReferences((params) =>
@@ -52,7 +56,7 @@ export function registerNavigation(session: Session): void {
 
   connection.onPrepareRename((params) =>
     askAt(session, params, (editing, offset, path) => {
-      const rename = editing.rename(offset);
+      const rename = isRendered(params.textDocument.uri) ? undefined : editing.rename(offset);
       return rename && { range: session.rangeOf(path, rename.span), placeholder: rename.name };
     }),
   );

@@ -9,11 +9,12 @@ import { registerFitRequests } from './fitRequests';
 import type { Inbox } from './inbox';
 import { registerMigration } from './migration';
 import { registerNavigation } from './navigation';
+import { registerRenderRequests } from './renderRequests';
 import { Session } from './session';
 import { SettingsSync } from './settings';
 
 const WATCHERS = [
-  { globPattern: '**/*.{yaml,yml,json,j2,jinja,jinja2}' },
+  { globPattern: '**/*.{yaml,yml,json,j2,jinja,jinja2,tpl,txt,env,properties,tgz}' },
   { globPattern: '**/Kustomization' },
   // A folder that is moved or deleted is reported by its own name alone.
   { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
@@ -30,6 +31,7 @@ export function serve(connection: Connection, inbox: Inbox): void {
     registerMigration,
     registerNavigation,
     registerFitRequests,
+    registerRenderRequests,
   ]) {
     register(session);
   }
@@ -37,6 +39,8 @@ export function serve(connection: Connection, inbox: Inbox): void {
   connection.onInitialize((params) => {
     session.capabilities = params.capabilities;
     session.isOwnClient = params.initializationOptions?.syntaxCheckedElsewhere !== undefined;
+    const isTrusted: unknown = params.initializationOptions?.isTrusted;
+    session.renders.isTrusted = typeof isTrusted === 'boolean' ? isTrusted : undefined;
     settings.initialize(params);
     const serverInfo = { name: 'Kubefit', version: packageVersion() };
     return { capabilities: serverCapabilities(params.capabilities), serverInfo };

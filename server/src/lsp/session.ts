@@ -19,7 +19,9 @@ import type { Finding } from '../service/findings';
 import { Service } from '../service/service';
 import type { Inbox } from './inbox';
 import { Loader } from './loader';
-import { pathOf, uriOf } from './uris';
+import { RENDERED_CHANGED, RENDERED_SCHEME } from './renderProtocol';
+import { Renders } from './renders';
+import { isRendered, pathOf, uriOf } from './uris';
 
 interface Events {
   /** Some file or setting changed, so any answer may have. */
@@ -32,6 +34,7 @@ interface Events {
 export class Session extends EventEmitter<Events> {
   readonly service: Service;
   readonly loader: Loader;
+  readonly renders: Renders;
   readonly documents = new TextDocuments(TextDocument);
   capabilities: ClientCapabilities = {};
   /** Another extension reports YAML syntax errors in these languages. */
@@ -52,15 +55,28 @@ export class Session extends EventEmitter<Events> {
       { projects: [] },
     );
     this.loader = new Loader(this.service, connection);
+    this.renders = new Renders({
+      service: this.service,
+      loader: this.loader,
+      connection,
+      inbox,
+      openUris: () => this.documents.keys(),
+      onUpdated: (release) => {
+        const uri = release && this.openUris.get(release.path);
+        if (uri) void connection.sendNotification(RENDERED_CHANGED, { uri });
+        this.emit('change');
+      },
+    });
     this.documents.onDidChangeContent(({ document }) => {
       const path = pathOf(document.uri);
       this.openUris.set(path, document.uri);
+      if (isRendered(document.uri)) return void this.emit('change');
       this.service.open(path, document.getText());
       this.emit('change', path);
     });
     this.documents.onDidClose(({ document }) => {
       this.openUris.delete(pathOf(document.uri));
-      this.service.close(pathOf(document.uri));
+      if (!isRendered(document.uri)) this.service.close(pathOf(document.uri));
       this.emit('change');
     });
     connection.onDidChangeWatchedFiles(({ changes }) => {
@@ -100,7 +116,8 @@ export class Session extends EventEmitter<Events> {
 
   /** As the client spells it, if the file is open. */
   uriOf(path: string): string {
-    return this.openUris.get(path) ?? uriOf(path);
+    const uri = this.openUris.get(path) ?? uriOf(path);
+    return this.service.releases.at(path) ? uri.replace(/^file/, RENDERED_SCHEME) : uri;
   }
 
   versionOf(path: string): number | null {

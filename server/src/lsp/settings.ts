@@ -10,7 +10,7 @@ import type { Session } from './session';
 import { pathOf } from './uris';
 
 /** Settings of the `kubefit` section that concern the editor, and have no twin in `.kubefit.yaml`. */
-const EDITOR_ONLY = new Set(['trace', 'codeLens']);
+const EDITOR_ONLY = new Set(['trace', 'codeLens', 'autoRender']);
 
 /** Follows the client's folders and settings, and hands them to the service. */
 export class SettingsSync {
@@ -69,6 +69,13 @@ export class SettingsSync {
     const showsLenses = new Field(sections[0]).get('codeLens').boolean ?? true;
     const lensesChanged = showsLenses !== this.session.showsLenses;
     this.session.showsLenses = showsLenses;
+    const { renders } = this.session;
+    const [wasRendering, autoRender] = [
+      renders.autoRender,
+      new Field(sections[0]).get('autoRender').boolean ?? renders.isTrusted !== undefined,
+    ];
+    renders.autoRender = autoRender;
+    if (autoRender !== wasRendering) renders.noticeChange(true);
     if (lensesChanged || describe() !== before) this.apply();
   }
 

@@ -19,7 +19,9 @@ function listed(entry: RenderEntry, configFile: string, scope: Scope): RenderRel
     typeof source === 'string' ? { file: resolve(source) } : { file: configFile, at: { document, path: source } },
   );
   const { release: releaseName, namespace } = entry;
-  return scope.fileAt(`${folder}/${CHART_FILE}`) ? [{ tool: 'helm', ...common, values, releaseName, namespace }] : [];
+  return scope.fileAt(`${folder}/${CHART_FILE}`)
+    ? [{ tool: 'helm', ...common, values, releaseName, namespace, entry: entry.index }]
+    : [];
 }
 
 function found(scope: Scope, workspace: Workspace): RenderRelease[] {

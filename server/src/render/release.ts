@@ -22,6 +22,8 @@ export interface ChartRelease extends Common {
   readonly tool: 'helm';
   /** Later ones win. The chart's own are not listed. */
   readonly values: readonly ValuesSource[];
+  /** Its index in the `render` list. */
+  readonly entry?: number;
   readonly releaseName?: string;
   readonly namespace?: string;
   /** Why its output cannot be known. */

@@ -47,6 +47,8 @@ export interface Manual {
   readonly example: string;
   /** The host's reason for failing to read the example. */
   readonly unreadable?: string;
+  /** What Helm prints when it refuses the chart in `files`. */
+  readonly helmSays?: string;
   /** Other files that the example needs, such as `.kubefit.yaml`, by relative path. */
   readonly files?: Readonly<Record<string, string>>;
 }

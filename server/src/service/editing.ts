@@ -1,6 +1,7 @@
 import { Interrupted } from '../base/interruption';
 import { bugReport } from '../base/words';
 import { cursorAt, inPatchedObject } from '../features/cursor';
+import { fitProviders } from '../features/fit';
 import { type Documentation, paragraphs } from '../features/markdown';
 import type {
   Completion,
@@ -35,9 +36,10 @@ export class Editing {
     private readonly warn: (message: string) => void,
   ) {}
 
-  hover(offset: number): { markdown: string; span: Span } | undefined {
+  /** `withoutVerdict` is for a place where the verdict of a rendered release is told in its stead. */
+  hover(offset: number, { withoutVerdict = false } = {}): { markdown: string; span: Span } | undefined {
     const hovers = this.askAt(offset, (provider, cursor) => {
-      const hover = provider.hover?.(cursor);
+      const hover = withoutVerdict && fitProviders.includes(provider) ? undefined : provider.hover?.(cursor);
       return hover && [{ ...hover, span: this.inFile(cursor, hover.span) }];
     });
     return (

@@ -3,18 +3,18 @@ import type { FileContext } from '../features/provider';
 import type { ManifestDocument } from '../manifest/document';
 import type { Fix } from '../manifest/edit/fix';
 import { outermost } from '../manifest/embedded';
+import type { ManifestFile } from '../manifest/file';
 import { spanOfMark } from '../manifest/mark';
 import type { Span } from '../manifest/syntax/tree';
+import type { Location } from '../render/passage';
+import type { Runs } from '../render/programs';
 import type { Report } from '../rules/report';
 import type { Severity } from '../workspace/config';
 import type { Scope } from '../workspace/scope';
 import { type Change, planFix, planWithOverlays, type Refusal } from './changes';
 import { type Reach, suppressionEdit, suppressionsOf } from './suppression';
 
-/** In offsets of the file's text. */
-export interface Location extends Span {
-  readonly path: string;
-}
+export type { Location };
 
 export interface Finding extends Location {
   readonly rule: string;
@@ -24,6 +24,10 @@ export interface Finding extends Location {
   /** What the rule reported, by field and not by offset. */
   readonly report: Report;
   readonly related: readonly (Location & { readonly message: string })[];
+  /** For a finding in rendered output, the names of the releases that have it. */
+  readonly releases?: readonly string[];
+  /** Its further fixes, which are offered only once a render has shown that they work. */
+  readonly checkedFixes?: () => Runs<readonly Change[]>;
   /** The fixes that can be written, the preferred one first. */
   fixes(): readonly Change[];
   /** The fix that `kubefit fix` would take, given leave to be unsafe. */
@@ -53,7 +57,7 @@ export function toFindings(context: FileContext, reports: readonly Report[]): Fi
     const [location] = locate(context.scope, report.document, span);
     if (!location || isSuppressed(report.rule.name, location.start)) continue;
     const key = `${location.start} ${location.end} ${report.rule.name} ${report.message}`;
-    if (!findings.has(key)) findings.set(key, toFinding(context, report, location, span));
+    if (!findings.has(key)) findings.set(key, toFinding(context, report, location));
   }
   return [...findings.values()].sort((a, b) => a.start - b.start);
 }
@@ -71,7 +75,7 @@ function whyNoFix(report: Report, plan: (fix: Fix) => Change | Refusal): string 
   });
 }
 
-function toFinding({ file, scope }: FileContext, report: Report, location: Location, span: Span): Finding {
+function toFinding({ file, scope }: FileContext, report: Report, location: Location): Finding {
   const { rule, options, document } = report;
   const configured = scope.config.rules[rule.name];
   const offered = (): readonly Fix[] => (typeof options.fixes === 'function' ? options.fixes() : (options.fixes ?? []));
@@ -99,14 +103,18 @@ function toFinding({ file, scope }: FileContext, report: Report, location: Locat
           .filter(({ safety }) => safety !== 'on-request')
           .slice(0, 1),
       )[0],
-    suppressions: () =>
-      (['line', 'document', 'file'] as const).flatMap((reach): Change[] => {
-        const outer = outermost(document, span);
-        const edit = suppressionEdit(file, outer.document, outer.span.start, rule.name, reach);
-        const title = `Ignore ${rule.name} ${REACHES[reach]}`;
-        return edit
-          ? [{ title, safety: 'on-request', files: [{ path: file.path, before: file.text, edits: [edit] }] }]
-          : [];
-      }),
+    suppressions: () => suppressionsAt(file, location.start, rule.name),
   };
+}
+
+/** The comments that would silence a rule at an offset of a file. */
+export function suppressionsAt(file: ManifestFile, offset: number, rule: string): Change[] {
+  const document = file.documentAt(offset);
+  return (['line', 'document', 'file'] as const).flatMap((reach): Change[] => {
+    const edit = document && suppressionEdit(file, document, offset - (file.startOf(document) ?? 0), rule, reach);
+    const title = `Ignore ${rule} ${REACHES[reach]}`;
+    return edit
+      ? [{ title, safety: 'on-request', files: [{ path: file.path, before: file.text, edits: [edit] }] }]
+      : [];
+  });
 }

@@ -38,7 +38,7 @@ function readEntry(entry: Field, reject: Reject): RenderEntry | undefined {
   const [path = '', release, namespace] = [sort, 'release', 'namespace'].map((key) => entry.get(key).string);
   // Rendered with a part of what it says, it would be another release.
   if (!isValid) return undefined;
-  if (sort === 'chart') return { chart: path, values, release, namespace };
+  if (sort === 'chart') return { chart: path, index: Number(entry.key), values, release, namespace };
   return sort === 'kustomize' ? { kustomize: path, release } : { manifest: path };
 }
 

@@ -18,9 +18,13 @@ import { Configuration, type Environment } from './configuration';
 import { Editing } from './editing';
 import { type Finding, toFindings } from './findings';
 import { fixAll, type FixOutcome } from './fixAll';
+import { Releases } from './releases/releases';
+import { type ReleaseLens, releaseLenses } from './releases/showing';
 
 /** The one facade that the language server, the command line and the tests call. */
 export class Service {
+  /** Nothing is rendered until a front end drives a release's `update`. */
+  readonly releases: Releases;
   private readonly workspace: Workspace;
   private readonly runner: RuleRunner;
   private configuration: Configuration;
@@ -35,6 +39,7 @@ export class Service {
       loadsInBackground: () => this.configuration.environment.loadsInBackground ?? false,
     });
     this.runner = new RuleRunner(ALL_RULES, this.workspace);
+    this.releases = new Releases(this.workspace, (path, depth) => finish(this.ownFindings(path, depth)));
     this.configuration = new Configuration(this.workspace, environment);
   }
 
@@ -68,6 +73,7 @@ export class Service {
     // A folder may hold configuration and kustomizations too.
     if (this.workspace.files.changedOnDisk(path)) this.configure(this.environment);
     else if (before !== this.workspace.files.peek(path) || isKustomization(path)) this.noticeChange(path);
+    this.releases.noticeChange(path);
   }
 
   fileAt(path: string): ManifestFile | undefined {
@@ -115,6 +121,11 @@ export class Service {
     );
   }
 
+  /** Whether it is worth loading the workspace to look for a file's releases. */
+  mayBeRendered(path: string): boolean {
+    return !this.configFor(path).isExcluded(path) && (this.needsWorkspace(path) || this.releases.mayInvolve(path));
+  }
+
   /** What features need to answer about a file; `undefined` if it is missing, unreadable or excluded. */
   contextOf(path: string): FileContext | undefined {
     const scope = this.scopeOf(path);
@@ -160,6 +171,13 @@ export class Service {
     return context && new Editing(context, (message) => this.host.warn(message));
   }
 
+  /** Where a rendered release stands for a file's objects, its verdicts take the place of theirs. */
+  lenses(path: string): ReleaseLens[] {
+    const [file, releases] = [this.contextOf(path)?.file, this.releases.judgedWith(path)];
+    const isReplaced = releases.some(({ judged }) => judged?.output && judged.rendering.manifests.has(path));
+    return [...(file ? releaseLenses(file, releases) : []), ...((!isReplaced && this.editing(path)?.lenses()) || [])];
+  }
+
   /** Every YAML and JSON file below a folder that is neither ignored by git nor excluded. */
   filesBelow(folder: string): string[] {
     return [...this.host.listFiles(folder)].filter((path) => !this.configFor(path).isExcluded(path));
@@ -187,7 +205,7 @@ export class Service {
     let changedKustomization = false;
     const target = {
       fileAt: (path: string) => this.fileAt(path),
-      findings: (path: string) => this.findingSteps(path),
+      findings: (path: string) => this.ownFindings(path, 'all'),
       setText: (path: string, text: string) => {
         files.pretend(path, text);
         if (!this.workspace.kustomizations.noticeChange(path)) return;
@@ -204,6 +222,11 @@ export class Service {
   }
 
   private *check(path: string, depth: 'local' | 'all'): Steps<Finding[]> {
+    const [own, file] = [yield* this.ownFindings(path, depth), this.contextOf(path)?.file];
+    return file ? this.releases.mergeInto(file, own) : own;
+  }
+
+  private *ownFindings(path: string, depth: 'local' | 'all'): Steps<Finding[]> {
     const context = this.contextOf(path);
     if (!context) return [];
     const reports: Report[] = [];
@@ -219,6 +242,7 @@ export class Service {
   }
 
   private noticeChange(path: string): void {
+    this.releases.noticeChange(path);
     if (this.configuration.isConfigFile(path)) this.configure(this.configuration.environment);
     else if (this.workspace.kustomizations.noticeChange(path)) this.workspace.forgetResults();
   }

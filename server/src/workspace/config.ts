@@ -7,6 +7,7 @@ export type Severity = 'error' | 'warning' | 'information';
 export type RenderEntry =
   | {
       readonly chart: string;
+      readonly index: number;
       /** A file, or the place of a map of values in `.kubefit.yaml`. */
       readonly values: readonly (string | Path)[];
       readonly release?: string;

@@ -32,6 +32,7 @@ function configuredFiles(scope: Scope): InventoryFiles {
 function configuredInventory(scope: Scope): InventoryInUse | undefined {
   const patterns = configuredPatterns(scope);
   if (patterns.length === 0) return undefined;
+  if (scope.release) return configuredInventory(scope.unrendered);
   return scope.memo('configured inventory', () => {
     const missing = patterns.find((pattern) => scope.filesMatching(pattern).length === 0);
     const found = readInventory(scope, configuredFiles(scope));
@@ -54,7 +55,8 @@ function fromSource(
   serves: (inventory: Inventory) => boolean,
 ): Omit<InventoryInUse, 'isBinding'> | undefined {
   const key = `inventory in ${source.paths.join('\n')} with ${source.dumps.join('\n')}`;
-  const found = scope.memo(key, () => readInventory(scope, filesOf(scope, source)));
+  const shared = [...source.paths, ...source.dumps].includes(scope.file) ? scope : scope.unrendered;
+  const found = shared.memo(key, () => readInventory(shared, filesOf(shared, source)));
   const { inventory, problem } = found;
   const isTemplate = problem?.kind === 'broken-inventory' && problem.mistake.is === 'template';
   return serves(inventory) || (problem && !isTemplate) ? found : undefined;
@@ -91,7 +93,7 @@ function inNearestFolder(
     const usable = rivals.flatMap((source) => fromSource(scope, source, serves) ?? []);
     const imported = usable.filter(({ isImported }) => isImported);
     const [found, ...others] = imported.length > 0 ? imported : usable;
-    if (found) return { ...found, isBinding: others.length === 0 && home === folderOf(scope.file) };
+    if (found) return { ...found, isBinding: others.length === 0 && scope.folders.has(home) };
   }
   return undefined;
 }
@@ -113,7 +115,7 @@ export function mayHaveBindingInventory(scope: Scope): boolean {
     'folders with inventories',
     () => new Set(inventorySources(scope).map(({ paths }) => folderOf(paths[0] ?? ''))),
   );
-  return folders.has(folderOf(scope.file));
+  return [...scope.folders].some((folder) => folders.has(folder));
 }
 
 /**

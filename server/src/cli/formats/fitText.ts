@@ -44,11 +44,16 @@ export function formatFit(
   file: string | undefined,
   { line, kind, namespace, name }: FitResult,
   story: Story,
+  release?: string,
 ): Printed[] {
   const colour = COLOURS[story.verdict];
   const title = `${kind} ${namespace !== null && name !== null ? `${namespace}/` : ''}${name ?? ''}`.trim();
   return [
-    [file === undefined ? '' : `${file}:${line}  `, styled('bold', oneLine(title))],
+    [
+      file === undefined ? '' : `${file}:${line}  `,
+      styled('bold', oneLine(title)),
+      release ? oneLine(` in release ${release}`) : '',
+    ],
     ['  ', styled(colour, VERDICT_MARKS[story.verdict]), ' ', painted(story.headline, colour)],
     ...story.evidence.flatMap(blockLines).map((text) => ['    ', text]),
     ...story.smallPrint.map((note) => ['    ', styled('dim', oneLine(plainText(note)))]),

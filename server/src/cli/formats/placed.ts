@@ -17,6 +17,9 @@ export interface Placed extends Position {
   readonly severity: Finding['severity'];
   readonly rule: string;
   readonly message: string;
+  /** For a finding in rendered output: the first release that has it, and all of them. */
+  readonly release?: string;
+  readonly releases?: readonly string[];
   readonly fix: { readonly safe: boolean; readonly title: string } | undefined;
   readonly related: readonly (Position & { readonly message: string })[];
   readonly lines: Lines | undefined;
@@ -27,6 +30,8 @@ export interface Summary {
   readonly checked: number;
   /** Objects of kinds that are not Kubernetes' own. */
   readonly skipped: number;
+  /** With `--render`: how many were rendered. */
+  readonly releases?: number;
   /** With a baseline: the findings that it hides, and its entries for these files that match none. */
   readonly baselined?: number;
   readonly stale?: number;
@@ -51,6 +56,8 @@ export function place(service: Service, finding: Finding, nameOf = displayPath):
     severity: finding.severity,
     rule: finding.rule,
     message: finding.message,
+    release: finding.releases?.[0],
+    releases: finding.releases,
     fix: fix && { safe: fix.safety === 'safe', title: fix.title },
     related: finding.related.map((other) => ({ ...positionOf(service, other, nameOf), message: other.message })),
     lines: service.fileAt(finding.path)?.lines,

@@ -35,7 +35,10 @@ function describe(finding: Placed): Line[] {
   return [headline(finding), ...excerpt(finding), ...notes.map((note) => `     = ${note}`), ''];
 }
 
-export function summarise(findings: readonly Placed[], { files, checked, skipped, baselined, stale }: Summary): string {
+export function summarise(
+  findings: readonly Placed[],
+  { files, checked, skipped, releases, baselined, stale }: Summary,
+): string {
   const counts = Object.keys(STYLES).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count === 0 ? [] : [counted(count, severity === 'information' ? 'note' : severity)];
@@ -44,6 +47,7 @@ export function summarise(findings: readonly Placed[], { files, checked, skipped
   const unsafe = findings.filter(({ fix }) => fix?.safe === false).length;
   return [
     `Checked ${counted(checked, 'object')} in ${counted(files, 'file')}`,
+    releases ? ` and ${counted(releases, 'rendered release')}` : '',
     skipped > 0 ? `, and skipped ${figure(skipped)} of other kinds` : '',
     `: ${counts.join(', ') || (baselined ? 'no new findings' : 'no findings')}.`,
     safe > 0 ? ` \`kubefit fix\` mends ${safe}${unsafe > 0 ? `, and ${unsafe} more with --unsafe` : ''}.` : '',

@@ -8,7 +8,7 @@ import type { Host } from '../host';
 import { Builds } from './builds';
 import { closure, KustomizeGraph } from './graph';
 import { isKustomization, type Kustomization, readKustomization } from './kustomization';
-import { type KustomizeRole, Roles } from './roles';
+import { AS_WRITTEN, type KustomizeRole, Roles } from './roles';
 
 export { isKustomization };
 
@@ -75,6 +75,7 @@ export class Kustomizations {
   }
 
   roleOf(path: string): KustomizeRole {
+    if (this.files.renderedAt(path)) return AS_WRITTEN;
     const known = this.settledRoles.get(path);
     if (known) return known;
     const graph = this.graphSoFar(path);

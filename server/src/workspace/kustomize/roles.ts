@@ -35,6 +35,9 @@ export const ANYTHING: Additions = {
 
 const NOTHING: Additions = { namespaces: new Set([undefined]), labelled: new Set(), patched: false };
 
+/** For what Helm or Kustomize has put out. */
+export const AS_WRITTEN: KustomizeRole = { ...NOTHING, patch: false, patchedFromAbove: false };
+
 /** These, and the components that they list, whose changes apply to the same resources. */
 export function withComponents(graph: KustomizeGraph, first: Iterable<Kustomization>): Set<Kustomization> {
   return closure(first, (each) => graph.included(each).filter(({ isComponent }) => isComponent));
