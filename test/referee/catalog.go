@@ -47,6 +47,9 @@ func (c *cluster) resourceFor(apiVersion, kind string) (resource, bool) {
 			return r, true
 		}
 	}
+	if r, found := c.customKinds.Load(apiVersion + " " + kind); found {
+		return r.(resource), true
+	}
 	return resource{}, false
 }
 

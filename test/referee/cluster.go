@@ -52,6 +52,7 @@ type cluster struct {
 	adminToken, guestToken string
 	client                 *http.Client
 	resources              []resource
+	customKinds            sync.Map
 	namespaces             sync.Map
 	converting             sync.Mutex
 	stop                   func()

@@ -106,13 +106,16 @@ func create(q createQuestion) (verdict, error) {
 		return refusal("crash", q.quote(err.Error())), down
 	}
 	if q.Persist && reply.status == http.StatusCreated {
-		err = c.finishStoring(kind, object)
+		err = c.finishStoring(kind, object, reply.body)
 	}
 	return verdictOf(reply, q.wording), err
 }
 
-// finishStoring writes a claim's status, which a create ignores, and protects a namespace's own labels.
-func (c *cluster) finishStoring(kind resource, object unstructured.Unstructured) error {
+// finishStoring writes a claim's status, which a create ignores, protects a namespace's own labels, and serves a CRD.
+func (c *cluster) finishStoring(kind resource, object unstructured.Unstructured, stored []byte) error {
+	if kind.Kind == "CustomResourceDefinition" {
+		return c.serveDefinition(stored)
+	}
 	if kind.Kind == "Namespace" {
 		c.namespaces.Store(object.GetName(), func() error { return nil })
 	}

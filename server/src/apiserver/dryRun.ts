@@ -1,12 +1,11 @@
 import { once } from '../base/collections';
+import { isDefinition } from '../kube/definitions';
 import { Target } from '../kube/target';
 import { forLatestObject } from '../manifest/latestObject';
-import type { KubeObject } from '../manifest/objects';
-import { decode, type Decoded, type Mismatch } from './decoding/decode';
-import { booleanKey, invalidEnum, invalidQuantity } from './decoding/invalidValues';
-import { unknownField } from './decoding/unknownField';
+import { ruleFaultsOf } from './custom/rules/checkDefinition';
+import { decode, type Decoded } from './decoding/decode';
+import { faultOf } from './decoding/faultOf';
 import { unknownKind } from './decoding/unknownKind';
-import { wrongType } from './decoding/wrongType';
 import type { Fault } from './fault';
 import { gateFaults, notServed } from './switches';
 import { validate } from './validation/validate';
@@ -21,27 +20,18 @@ export interface DryRun extends Decoded {
   faults(): readonly Fault[];
 }
 
-const FAULT_OF: Readonly<Record<Mismatch['is'], (mismatch: Mismatch, object: KubeObject) => Fault | undefined>> = {
-  'unknown-field': unknownField,
-  'wrong-type': wrongType,
-  'invalid-enum': invalidEnum,
-  'invalid-quantity': invalidQuantity,
-  'boolean-key': booleanKey,
-};
-
 /** Decodes the object, drops its gated fields and validates it, once for all the rules that ask. */
 export const dryRun = forLatestObject((object, target: Target): DryRun => {
   const schema = target.schemas.schemaOf(object.apiVersion, object.kind);
   const decoded = decode(object.root, schema, target);
-  const found = schema
-    ? decoded.mismatches.map((each) => FAULT_OF[each.is](each, object))
-    : [unknownKind(object, target)];
+  const found = schema ? decoded.mismatches.map((each) => faultOf(each, object)) : [unknownKind(object, target)];
   const decodingFaults = found.filter((fault) => fault !== undefined);
   const unserved = notServed(object, target);
   const faults = once(() => {
-    const validation = validate(object, schema, decoded, target);
+    const validation = schema ? validate(object, schema, decoded, target) : [];
+    const ofRules = isDefinition(object) ? ruleFaultsOf(object, decoded.root, target) : [];
     const switches = unserved ? [unserved] : schema ? gateFaults(object, decoded.gated, validation, target) : [];
-    return [...switches, ...decodingFaults, ...validation.filter(({ dropped }) => !dropped)];
+    return [...switches, ...decodingFaults, ...validation.filter(({ dropped }) => !dropped), ...ofRules];
   });
   return { ...decoded, isSwitchedOff: unserved !== undefined, decodingFaults, faults };
 });

@@ -25,6 +25,9 @@ export const FAULT_EVIDENCE = {
   'selector-mismatch': 'object',
   'undeclared-name': 'absence',
   'user-namespace-conflict': 'clash',
+  // Custom resources
+  'failed-crd-rule': 'absence',
+  'invalid-crd-rule': 'object',
 } as const satisfies Record<string, Evidence>;
 
 export type FaultRule = keyof typeof FAULT_EVIDENCE;

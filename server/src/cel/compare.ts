@@ -1,6 +1,6 @@
 import { compareSemvers } from '../kube/semver';
 import { Failure, fail, spend, spendOnText } from './failure';
-import { CelMap, isList, isTagged, numberOf, typeNameOf, type CelList, type CelValue } from './values';
+import { CelMap, isList, isTagged, numberOf, typeNameOf, UNORDERED, type CelList, type CelValue } from './values';
 
 /**
  * `undefined` is an error: Kubernetes' own types refuse to be compared with another type, though only when they
@@ -15,7 +15,10 @@ export function equals(a: CelValue, b: CelValue): boolean | undefined {
   if (typeof a !== 'object' || isTagged(a, 'uint')) return orderOfNumbers(a, b) === 0;
   if (isList(a)) {
     spend(a.length);
-    return isList(b) && a.length === b.length && a.every((item, i) => equals(item, b[i] ?? null) !== false);
+    if (!isList(b) || a.length !== b.length) return false;
+    return UNORDERED.has(a)
+      ? b.every((item) => contains(a, item))
+      : a.every((item, i) => equals(item, b[i] ?? null) !== false);
   }
   if (a instanceof Uint8Array) return b instanceof Uint8Array && orderOfBytes(a, b) === 0;
   switch (a.type) {

@@ -4,10 +4,11 @@ import type { Span } from './ast';
  * `missing`: an absent key, such as an attribute that the device lacks. `type`: operands of the wrong type.
  * `value`: any other error of CEL's, such as a bad quantity or an overflow. `invalid`: the expression does not compile.
  * `fatal`: an error that not even `||` hides, such as looking for a version among strings.
+ * `cost`: the evaluation went over Kubernetes' limit.
  * The last two are not CEL errors and predict nothing: `budget` is Kubefit giving up, and `unbound` is a
- * sub-expression that reads a loop variable.
+ * sub-expression that reads a loop variable, or an input that is not known.
  */
-export type FailureCause = 'missing' | 'type' | 'value' | 'invalid' | 'fatal' | 'budget' | 'unbound';
+export type FailureCause = 'missing' | 'type' | 'value' | 'invalid' | 'fatal' | 'cost' | 'budget' | 'unbound';
 
 /** An evaluation error. It is thrown inside the evaluator, with no stack trace to build, and returned from it. */
 export class Failure implements Span {

@@ -101,6 +101,9 @@ export function isList(value: CelValue | undefined): value is CelList {
   return Array.isArray(value);
 }
 
+/** Lists whose order does not count, each with what tells its items apart. */
+export const UNORDERED = new WeakMap<CelList, (item: CelValue) => CelValue>();
+
 export function isTagged<T extends Tagged['type']>(
   value: CelValue | undefined,
   type: T,

@@ -1,6 +1,8 @@
+import type { Field } from './field';
+
 export type Scalar = string | number | boolean;
 
-/** What may be written at one place: in a Kubernetes type, a driver's parameters or a file with a JSON Schema. */
+/** What may be written at one place: in a Kubernetes type, a custom resource, a driver's parameters or a file with a JSON Schema. */
 export interface TypeSchema {
   readonly type:
     'string' | 'integer' | 'number' | 'boolean' | 'quantity' | 'int-or-string' | 'list' | 'map' | 'object' | 'any';
@@ -14,7 +16,7 @@ export interface TypeSchema {
   readonly suggestions?: readonly Scalar[];
   /** Of a string. */
   readonly format?: string;
-  /** Of an integer; 64 if omitted. */
+  /** If omitted, 64 for an integer and 32 for an integer or string. */
   readonly bits?: 32 | 64;
   /** A list's items, or the values of keys that are not among `fields`. With neither, anything may be written inside. */
   readonly items?: TypeSchema;
@@ -25,6 +27,8 @@ export interface TypeSchema {
   readonly required?: readonly string[];
   /** The OpenAPI definition of a Kubernetes type, such as `io.k8s.api.resource.v1beta2.Device`. */
   readonly definition?: string;
+  /** In a custom resource, the schema as its CRD writes it, which has the constraints too. */
+  readonly openApi?: Field;
   /** The name by which tables know the type, the same in every version: `resource.Device`. */
   readonly id?: string;
 }

@@ -1,8 +1,10 @@
 import { cached } from '../base/collections';
+import { isDefinition } from '../kube/definitions';
 import { Field } from '../kube/field';
 import type { Path } from '../kube/value';
 import { findObjects, type IdentifiedObject, type ListOf } from './identify';
 import { findPlace, hitTest, tokenOf, type Hit, type Place } from './locate';
+import { withoutSchemas } from './outline';
 import type { ReadProblem } from './problem';
 import { parse, readDocument, readJsonLine, type Reading } from './read';
 import { OffsetMap } from './syntax/offsetMap';
@@ -11,6 +13,8 @@ import { followAlias, type Node, type ScalarNode, type Span } from './syntax/tre
 /** One API object. It keeps its identity for as long as its document's text is unchanged. */
 export interface KubeObject extends IdentifiedObject {
   readonly document: ManifestDocument;
+  /** Of a CRD: all but its schemas, which are read only once `root` is asked for. */
+  readonly outline?: Field;
 }
 
 /**
@@ -20,6 +24,7 @@ export interface KubeObject extends IdentifiedObject {
  */
 export class ManifestDocument {
   private loaded?: { reading: Reading; root: Field; objects: KubeObject[]; branches: ManifestDocument[] };
+  private outlined?: { definition: [KubeObject] | undefined };
   private syntax?: Node;
   private offsetMaps?: Map<ScalarNode, OffsetMap>;
 
@@ -42,7 +47,8 @@ export class ManifestDocument {
     const branches = others.map(
       (other) => new ManifestDocument(this.file, this.text, this.listOf, this.isImported, this, other),
     );
-    const objects = findObjects(this.text, root, this.listOf).map((found) => ({ document: this, ...found }));
+    const objects =
+      this.definition ?? findObjects(this.text, root, this.listOf).map((found) => ({ document: this, ...found }));
     return (this.loaded = { reading, root, branches, objects });
   }
 
@@ -52,7 +58,32 @@ export class ManifestDocument {
 
   /** Everything in it that has an `apiVersion` and a `kind`, foreign kinds included. */
   get objects(): readonly KubeObject[] {
-    return this.load().objects;
+    return this.definition ?? this.load().objects;
+  }
+
+  /** The one CRD that it holds. Those run to megabytes, and few of a workspace's are ever needed. */
+  private get definition(): [KubeObject] | undefined {
+    return (this.outlined ??= { definition: this.listOf || this.trunk ? undefined : this.readOutline() }).definition;
+  }
+
+  private readOutline(): [KubeObject] | undefined {
+    const text = withoutSchemas(this.text);
+    const [reading] = text === undefined ? [] : readDocument(text);
+    if (!reading || reading.brokenAt !== undefined) return undefined;
+    const outline = new Field(reading.value);
+    const [found] = findObjects(reading.text, outline);
+    if (found?.root !== outline || !isDefinition(found)) return undefined;
+    const whole = (): Field => this.root;
+    return [
+      {
+        ...found,
+        document: this,
+        outline,
+        get root() {
+          return whole();
+        },
+      },
+    ];
   }
 
   /** The same text, read with a template's `else` branches in place of its first ones. */

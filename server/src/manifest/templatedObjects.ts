@@ -1,3 +1,4 @@
+import type { Field } from '../kube/field';
 import type { KubeObject } from './objects';
 
 /** A chart that serves several releases picks the version, and the shape with it. Its old branch is no mistake. */
@@ -12,9 +13,13 @@ export function templateChoosesVersion({ document, root }: KubeObject): boolean 
 }
 
 /** Whether a template writes or hides whole lines of the `spec`, where a rewrite would miss them. */
-export function templateShapesSpec({ document, root }: KubeObject): boolean {
+export function templateShapesSpec(object: KubeObject): boolean {
+  return templateShapes(object, object.root.get('spec'));
+}
+
+export function templateShapes({ document }: KubeObject, field: Field): boolean {
   if (!document.partial) return false;
-  const { start, end } = document.extentOf(root.get('spec').path);
+  const { start, end } = document.extentOf(field.path);
   const followedByOutput = /^.*\s*\n\s*\{[{%](?!-?\s*end)/.test(document.text.slice(end));
   return followedByOutput || /^\s*\{[{%]/m.test(document.text.slice(start, end));
 }

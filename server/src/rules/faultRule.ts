@@ -1,13 +1,29 @@
 import { dryRun } from '../apiserver/dryRun';
-import { FAULT_EVIDENCE, type FaultRule } from '../apiserver/fault';
+import { type Fault, FAULT_EVIDENCE, type FaultRule } from '../apiserver/fault';
+import { foreignPodFaults } from '../apiserver/validation/foreignPods';
+import { formatPath } from '../kube/value';
+import { forLatestObject } from '../manifest/latestObject';
 import type { KubeObject } from '../manifest/objects';
 import type { Severity } from '../workspace/config';
-import type { Rule, RuleContext } from './rule';
+import { faultsByDefinitions } from '../workspace/definitions';
+import type { Rule, RuleContext, WorkspaceContext } from './rule';
 
-export function reportFaults(name: FaultRule, object: KubeObject, { target, report }: RuleContext): void {
-  for (const { rule, field, message, options } of dryRun(object, target).faults())
+function reportAmong(faults: readonly Fault[], name: FaultRule, { report }: RuleContext): void {
+  for (const { rule, field, message, options } of faults)
     if (rule === name) report(field, message, { severity: 'error', ...options });
 }
+
+export function reportFaults(name: FaultRule, object: KubeObject, context: RuleContext): void {
+  reportAmong(dryRun(object, context.target).faults(), name, context);
+}
+
+/** What its CRD refuses in a custom resource, and then what the server will refuse in the pods that it holds. */
+const foreignFaults = forLatestObject((object, { scope, schemas, target }: WorkspaceContext): readonly Fault[] => {
+  if (schemas.isBuiltInGroup(object.group)) return [];
+  const own = faultsByDefinitions(object, scope);
+  const places = new Set(own.map(({ field }) => formatPath(field.path)));
+  return [...own, ...foreignPodFaults(object, target).filter(({ field }) => !places.has(formatPath(field.path)))];
+});
 
 /** A rule, but for its manual, that reports the faults of one sort that a dry run finds. */
 export function faultRule(name: FaultRule, severity: Severity = 'error'): Omit<Rule, 'manual'> {
@@ -15,6 +31,8 @@ export function faultRule(name: FaultRule, severity: Severity = 'error'): Omit<R
     name,
     severity,
     evidence: FAULT_EVIDENCE[name],
+    foreign: true,
     check: (object, context) => reportFaults(name, object, context),
+    checkInWorkspace: (object, context) => reportAmong(foreignFaults(object, context), name, context),
   };
 }

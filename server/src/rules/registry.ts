@@ -1,5 +1,6 @@
 import { claimRules } from './claims';
 import { clusterRules } from './cluster';
+import { customResourceRules } from './customResources';
 import { deprecationRules } from './deprecations';
 import { deviceRules } from './devices';
 import { fitRules } from './fit';
@@ -26,6 +27,7 @@ export const TOPICS: readonly Topic[] = [
   { title: 'Schema', rules: schemaRules },
   { title: 'Selectors', rules: selectorRules },
   { title: 'Validation', rules: validationRules },
+  { title: 'Custom resources', rules: customResourceRules },
   { title: 'Deprecations', rules: deprecationRules },
   { title: 'Devices', rules: deviceRules },
   { title: 'Claims', rules: claimRules },

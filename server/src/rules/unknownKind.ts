@@ -16,10 +16,10 @@ export const unknownKind: Rule = {
   ...faultRule('unknown-kind'),
   hidesContent: true,
   unserved: true,
-  foreign: true,
   manual: {
     summary: "A `kind` or `apiVersion` that is missing, or that does not exist in one of Kubernetes' own API groups.",
-    details: 'Kinds of other groups may come from a CustomResourceDefinition, and are left alone.',
+    details:
+      'A kind of another group is left alone, unless [its CRD](custom-resources.md) is in view and does not serve that version.',
     example: 'apiVersion: resource.k8s.io/v1\nkind: ResourceClaimTemplte\nmetadata:\n  name: one-gpu\n',
   },
   check(object, context) {

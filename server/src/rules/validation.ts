@@ -176,5 +176,4 @@ spec:
 export const validationRules = Object.entries(MANUALS).map(([name, manual]): Rule => ({
   ...faultRule(name as FaultRule),
   manual,
-  foreign: true,
 }));

@@ -51,7 +51,7 @@ const invalidConfig: Rule = {
     for (const [field, message] of missingRenderPaths(root.get('render'), scope)) report(field, message);
     for (const field of [root.get('exclude'), ...root.get('exclude').items()])
       reportIf(field, field.string && patternProblem(field.string), 'value');
-    for (const list of [root.get('inventory'), root.get('drivers')]) {
+    for (const list of [root.get('inventory'), root.get('drivers'), root.get('crds')]) {
       for (const field of [list, ...list.items()]) {
         const entry = field.string;
         if (!entry) continue;

@@ -92,7 +92,7 @@ export class Configuration {
     ];
     const merged = <K extends 'featureGates' | 'runtimeConfig' | 'rules'>(key: K): NonNullable<Settings[K]> =>
       Object.assign({}, ...sources.toReversed().map(({ settings }) => settings[key]));
-    const paths = (key: 'inventory' | 'drivers' | 'baseline'): string[] => {
+    const paths = (key: 'inventory' | 'drivers' | 'crds' | 'baseline'): string[] => {
       const { settings, base = '/' } = sources.find((source) => source.settings[key]) ?? {};
       return (settings?.[key] ?? []).map((entry) => (entry.startsWith('sample:') ? entry : resolvePath(base, entry)));
     };
@@ -113,6 +113,7 @@ export class Configuration {
       target: new Target(first('release') ?? DEFAULT_RELEASE, profile, this.workspace.host.readBundled),
       inventory: paths('inventory'),
       drivers: paths('drivers'),
+      crds: paths('crds'),
       baseline: paths('baseline')[0],
       render: fromFile.render,
       rules,

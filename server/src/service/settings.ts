@@ -19,6 +19,7 @@ export interface Settings {
   readonly stock?: boolean;
   readonly inventory?: readonly string[];
   readonly drivers?: readonly string[];
+  readonly crds?: readonly string[];
   readonly exclude?: readonly string[];
   /** One path at most. */
   readonly baseline?: readonly string[];
@@ -32,7 +33,7 @@ export interface SettingProblem {
   readonly message: string;
 }
 
-const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'exclude', 'baseline', 'render', 'rules']; // prettier-ignore
+const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'crds', 'exclude', 'baseline', 'render', 'rules']; // prettier-ignore
 const LEVELS = ['off', 'error', 'warning', 'information'] as const;
 
 /** Keeps what is valid, and says what is not. */
@@ -95,6 +96,7 @@ export function readSettings(root: Field, rules: readonly Rule[]): { settings: S
     stock: flag(root.get('stock')),
     inventory: paths(root.get('inventory')),
     drivers: paths(root.get('drivers')),
+    crds: paths(root.get('crds')),
     exclude: paths(root.get('exclude')),
     baseline: onePath(root.get('baseline')),
     render: readRenderList(root.get('render'), reject),

@@ -28,6 +28,8 @@ export interface Config {
   readonly inventory: readonly string[];
   /** Absolute paths or globs. */
   readonly drivers: readonly string[];
+  /** Absolute paths or globs. */
+  readonly crds: readonly string[];
   /** The absolute path of the file that lists accepted findings. */
   readonly baseline?: string;
   /** The releases that `file` lists. Without the list, they are found in the workspace. */

@@ -1,16 +1,22 @@
 import { type MiswrittenPart, miswrittenParts } from '../devices/miswrittenParts';
+import { isDefinition, kindDefinedBy } from '../kube/definitions';
 import type { ManifestDocument } from '../manifest/document';
 import type { ManifestFile } from '../manifest/file';
 import { isObserved, type KubeObject } from '../manifest/objects';
 import type { Dependencies } from './dependencies';
 
 const MISWRITTEN = 'miswritten';
+const DEFINITIONS = 'definitions';
 
 function keysOf(object: KubeObject): string[] {
   // The Pods of an import only use room. As objects in view they would join the user's gangs and share their claims.
   if (object.document.isImported && object.kind === 'Pod') return [];
   const type = `${object.group}/${object.kind}`;
   const keys = object.name === undefined ? [type] : [type, `${type}/${object.name}`];
+  if (isDefinition(object)) {
+    const defined = kindDefinedBy(object.outline ?? object.root);
+    return defined ? [...keys, DEFINITIONS, `${DEFINITIONS} ${defined.group}/${defined.kind}`] : keys;
+  }
   return isObserved(object) && !object.document.isImported ? [...keys, `observed ${type}`] : keys;
 }
 
@@ -31,7 +37,7 @@ export class ObjectIndex {
     for (const document of after?.documents ?? []) {
       if (before?.startOf(document) !== undefined) continue;
       for (const object of document.objects) this.add(object);
-      const parts = miswrittenParts(document);
+      const parts = document.objects[0]?.outline ? [] : miswrittenParts(document);
       if (parts.length === 0) continue;
       this.miswrittenByDocument.set(document, parts);
       this.dependencies.changed(MISWRITTEN);
@@ -44,6 +50,11 @@ export class ObjectIndex {
 
   observed(group: string, kind: string): ReadonlySet<KubeObject> {
     return this.under(`observed ${group}/${kind}`);
+  }
+
+  /** The CRDs of `GROUP/KIND`, or all. */
+  definitions(type?: string): ReadonlySet<KubeObject> {
+    return this.under(type === undefined ? DEFINITIONS : `${DEFINITIONS} ${type}`);
   }
 
   miswritten(): MiswrittenPart[] {

@@ -9,7 +9,7 @@ import type { ManifestFile } from '../manifest/file';
 import type { KubeObject } from '../manifest/objects';
 import type { Config } from './config';
 import type { Kustomizations } from './kustomize';
-import { Namesakes } from './namesakes';
+import { Namesakes, remotenessOf } from './namesakes';
 import { type Refusal, refusalOf, type Rigour } from './refusal';
 import type { RenderedFile } from './renderedFile';
 import type { Workspace } from './workspace';
@@ -87,6 +87,28 @@ export class Scope {
     return this.namesakes(group, kind, name).nearest(this.file, namespace);
   }
 
+  /**
+   * The CRDs of `GROUP/KIND`, or of every kind: those that `config.crds` names, and those in view, the nearest first.
+   * An imported one is among them even if the user has a manifest for it.
+   */
+  crds(type?: string): { readonly named: readonly KubeObject[]; readonly found: readonly KubeObject[] } {
+    this.loadRoots();
+    const { files } = this.workspace;
+    const named = this.workspace.memo(this.config, 'named CRDs', () => {
+      const paths = this.config.crds.flatMap((pattern) => this.pathsMatching(pattern));
+      for (const path of paths) finish(files.loadFile(path));
+      return new Set(paths);
+    });
+    const all = [...files.index.definitions(type)].sort((a, b) => this.inOrder(a, b));
+    const isInView = ({ document: { file } }: KubeObject): boolean =>
+      this.sees(file) || this.inventoryPaths().includes(file);
+    const distance = ({ document }: KubeObject): number => remotenessOf(this.file, document.file);
+    return {
+      named: all.filter(({ document }) => named.has(document.file)),
+      found: all.filter(isInView).sort((a, b) => distance(a) - distance(b)),
+    };
+  }
+
   /** Every visible manifest file. Any edit invalidates what is computed from this, so it suits requests, not rules. */
   files(): ManifestFile[] {
     this.loadRoots();
@@ -118,6 +140,10 @@ export class Scope {
 
   refusalOf(object: KubeObject, rigour: Rigour): Refusal | undefined {
     return refusalOf(object, rigour, this.workspace);
+  }
+
+  isPatch(object: KubeObject): boolean {
+    return this.workspace.isPatch(object);
   }
 
   /** False for a patch, and where a template or a syntax error hides which fields exist. */

@@ -2,7 +2,7 @@ import { nearest } from '../../base/nearest';
 import { Field } from '../../kube/field';
 import { quantityOf } from '../../kube/quantity';
 import type { FieldGate } from '../../kube/releases/release';
-import type { TypeSchema } from '../../kube/schema';
+import type { Scalar, TypeSchema } from '../../kube/schema';
 import { type SwitchState, Target } from '../../kube/target';
 import { isMap, setEntry, UNKNOWN, type Value, type ValueMap } from '../../kube/value';
 
@@ -55,11 +55,20 @@ export function fitsInteger(value: Value | undefined, bits = 64): boolean {
   return whole && value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
 }
 
+/** Bytes may be spelled as a list of numbers. In a custom resource, any string with a format lets a list through. */
+function passesForString(list: readonly Value[], { format, openApi, enum: choices }: TypeSchema): boolean {
+  if (!openApi) return format === 'byte';
+  return format !== undefined && !choices && !list.some(hasFields);
+}
+
+export function hasFields(value: Value | undefined): boolean {
+  return Array.isArray(value) ? value.some(hasFields) : isMap(value) && Object.keys(value).length > 0;
+}
+
 function hasType(value: Value, schema: TypeSchema): boolean {
   switch (schema.type) {
     case 'string':
-      // Bytes may also be spelled as a list of numbers.
-      return typeof value === 'string' || (schema.format === 'byte' && Array.isArray(value));
+      return typeof value === 'string' || (Array.isArray(value) && passesForString(value, schema));
     case 'integer':
       return fitsInteger(value, schema.bits);
     case 'number':
@@ -69,7 +78,7 @@ function hasType(value: Value, schema: TypeSchema): boolean {
     case 'quantity':
       return typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint';
     case 'int-or-string':
-      return typeof value === 'string' || fitsInteger(value, 32);
+      return typeof value === 'string' || fitsInteger(value, schema.bits ?? 32);
     case 'list':
       return Array.isArray(value);
     case 'map':
@@ -78,6 +87,12 @@ function hasType(value: Value, schema: TypeSchema): boolean {
     case 'any':
       return true;
   }
+}
+
+/** A fraction is cut off before it is compared with a whole number. */
+function isAmong(choices: readonly Scalar[], value: Scalar | bigint): boolean {
+  if (typeof value === 'string' || typeof value === 'boolean') return choices.includes(value);
+  return choices.includes(Number(value)) || choices.includes(Math.trunc(Number(value)));
 }
 
 function hasFormat(text: string, format: string): boolean {
@@ -105,10 +120,9 @@ class Decoder {
     if (!hasType(value, schema)) return this.mismatch('wrong-type', schema);
     if (Array.isArray(value)) return schema.type === 'string' ? UNKNOWN : this.list(value, schema);
     if (isMap(value)) return schema.fields || schema.items ? this.map(value, schema) : value;
-    if (schema.enum && !schema.enum.includes(typeof value === 'bigint' ? Number(value) : value))
-      return this.mismatch('invalid-enum', schema);
+    if (schema.enum && !isAmong(schema.enum, value)) return this.mismatch('invalid-enum', schema);
     if (schema.type === 'quantity' && !quantityOf(value)) return this.mismatch('invalid-quantity', schema);
-    if (schema.format && typeof value === 'string' && !hasFormat(value, schema.format))
+    if (schema.format && !schema.openApi && typeof value === 'string' && !hasFormat(value, schema.format))
       this.mismatch('wrong-type', schema);
     return value;
   }
@@ -141,7 +155,7 @@ class Decoder {
       const type = fields?.get(key) ?? items;
       const gate = type && value !== null && gates?.[key];
       // A create discards `status`, so only the types in it count. The same goes for a field behind a closed gate.
-      const isStatus = key === 'status' && fields !== undefined && type?.type === 'object';
+      const isStatus = key === 'status' && fields !== undefined && type?.type === 'object' && !schema.openApi;
       const isDropped = gate && this.isDropped(key, value, gate);
       const uses = this.gated.length;
       const decoded = this.child(schema, key, value, type);

@@ -1,7 +1,7 @@
 import { nearest } from '../../base/nearest';
 import { didYouMean, listed } from '../../base/words';
 import { parseQuantity } from '../../kube/quantity';
-import { changeTo, type Fix } from '../../manifest/edit/fix';
+import { changeTo, type Fix, setTo } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import type { Fault } from '../fault';
 import type { Mismatch } from './decode';
@@ -28,7 +28,7 @@ function respellings(text: string, resource: string): { guesses: string[]; isCer
   return guess(false, `${upper}i`, upper === 'K' ? 'k' : upper);
 }
 
-export function invalidQuantity({ field }: Mismatch): Fault {
+export function invalidQuantity({ field }: Pick<Mismatch, 'field'>): Fault {
   const text = String(field.value);
   const resource = field.key === 'value' ? field.parent?.key : field.key;
   const { guesses, isCertain } = respellings(text, String(resource));
@@ -44,13 +44,18 @@ export function invalidQuantity({ field }: Mismatch): Fault {
 }
 
 export function invalidEnum({ field, schema }: Mismatch): Fault {
-  const value = field.string ?? '';
+  const value = String(field.value);
   const choices = (schema.enum ?? []).map(String).filter(Boolean);
-  const guess = nearest(value, choices);
+  const guess = field.string === undefined ? undefined : nearest(value, choices);
   const message = `\`${nameOf(field)}\` cannot be ${value === '' ? 'empty' : `\`${value}\``}.${didYouMean(guess, `Use ${listed(choices, 'or')}.`)}`;
   const fixes = guess
     ? changeTo(field, guess, guess.toLowerCase() === value.toLowerCase() ? 'safe' : 'unsafe')
-    : choices.slice(0, 6).flatMap((choice) => changeTo(field, choice, 'on-request'));
+    : (schema.enum ?? [])
+        .filter((choice) => choice !== '')
+        .slice(0, 6)
+        .flatMap((choice) =>
+          typeof choice === 'string' ? changeTo(field, choice, 'on-request') : setTo(field, choice),
+        );
   return { rule: 'invalid-enum', field, message, options: { covers: [field], fixes } };
 }
 

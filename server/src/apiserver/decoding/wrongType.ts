@@ -104,7 +104,10 @@ function explain(field: Field, expected: TypeSchema, written: string): Explanati
     };
   }
   if (isNumber && (expected.type === 'integer' || expected.type === 'int-or-string')) {
-    const bits = expected.type === 'integer' ? (expected.bits ?? 64) : 32;
+    // A CRD has no type for a quantity, and so refuses the `0.5` that a Pod takes.
+    if (expected.openApi && expected.type === 'int-or-string' && !Number.isInteger(Number(value)))
+      return { text: `${wanted}, not \`${written}\`. Quote it.`, fixes: set(`Quote ${written}`, 'unsafe', written) };
+    const bits = expected.bits ?? (expected.type === 'integer' ? 64 : 32);
     const limit = 2n ** BigInt(bits - 1);
     return {
       text: Number.isInteger(Number(value)) ? `between ${-limit} and ${limit - 1n}.` : `${wanted}, not \`${written}\`.`,

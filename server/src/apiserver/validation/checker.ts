@@ -24,11 +24,8 @@ export class Checker {
   constructor(
     readonly object: KubeObject,
     readonly target: Target,
+    readonly isNamespaced = target.schemas.info(object.apiVersion, object.kind)?.namespaced === true,
   ) {}
-
-  get isNamespaced(): boolean {
-    return this.target.schemas.info(this.object.apiVersion, this.object.kind)?.namespaced === true;
-  }
 
   /** For a gate that only relaxes or tightens a check, which is at its default unless listed. */
   isOn(gate: string): boolean {

@@ -1,5 +1,5 @@
 import type { Field } from '../../kube/field';
-import { allOf, dnsLabel, must, pathSegment, qualifiedName } from '../../kube/names';
+import { allOf, dnsLabel, dnsSubdomain, must, pathSegment, qualifiedName, type Syntax } from '../../kube/names';
 import { containsUnknown, sameValue } from '../../kube/value';
 import type { Checker } from './checker';
 import { checkLabelsAndAnnotations } from './labels';
@@ -34,16 +34,29 @@ function checkOwners(owners: Field, c: Checker): void {
   if (other) c.conflict(other.get('controller'), 'Only one owner can be the `controller`.');
 }
 
-function checkName(root: Field, c: Checker): void {
-  const { kind } = c.object;
-  const [name, prefix] = [root.at('metadata', 'name'), root.at('metadata', 'generateName')];
-  const syntax = nameSyntax(root, c);
-  if (isBlank(name) && isBlank(prefix) && kind !== 'LimitRange')
-    c.missing(name, `This ${kind} needs \`metadata.name\`.`);
+function checkName(metadata: Field, syntax: Syntax, c: Checker, isPrefixRead = true): void {
+  const [name, prefix] = [metadata.get('name'), metadata.get('generateName')];
   c.optional(name, syntax);
-  if (syntax !== pathSegment && (isBlank(name) || !PREFIX_UNREAD.includes(kind))) c.optional(prefix, asPrefix(syntax));
+  if (syntax !== pathSegment && (isBlank(name) || isPrefixRead)) c.optional(prefix, asPrefix(syntax));
   else c.optional(prefix, (text) => pathSegment(`${text}x`));
   if (isBlank(name)) c.optional(prefix, (text) => syntax(`${text.slice(0, 58)}x`));
+}
+
+function requireName(metadata: Field, c: Checker): void {
+  const name = metadata.get('name');
+  if (isBlank(name) && isBlank(metadata.get('generateName')))
+    c.missing(name, `This ${c.object.kind} needs \`metadata.name\`.`);
+}
+
+/** What every kind has in common, the name aside. */
+function checkCommon(metadata: Field, finalizerSyntax: Syntax, c: Checker): void {
+  checkLabelsAndAnnotations(metadata, c);
+  checkOwners(metadata.get('ownerReferences'), c);
+  const finalizers = metadata.get('finalizers').items();
+  for (const finalizer of finalizers) c.name(finalizer, finalizerSyntax);
+  const foreground = finalizers.find(({ value }) => value === 'foregroundDeletion');
+  if (foreground && finalizers.some(({ value }) => value === 'orphan'))
+    c.conflict(foreground, 'The finalizers `foregroundDeletion` and `orphan` exclude each other.');
 }
 
 export function checkMetadata(root: Field, c: Checker): void {
@@ -55,16 +68,26 @@ export function checkMetadata(root: Field, c: Checker): void {
       if (key !== 'namespace' && !isEmpty(field)) c.forbid(field, 'in an access review, which is never stored');
   }
   if (NAMELESS.test(kind)) return;
-  checkName(root, c);
-  checkLabelsAndAnnotations(metadata, c);
-  checkOwners(metadata.get('ownerReferences'), c);
-
+  if (kind !== 'LimitRange') requireName(metadata, c);
+  checkName(metadata, nameSyntax(root, c), c, !PREFIX_UNREAD.includes(kind));
   const anyFinalizer = FREE_FINALIZERS.test(kind) || (kind === 'Event' && apiVersion === 'v1');
-  const finalizers = metadata.get('finalizers').items();
-  for (const finalizer of finalizers) c.name(finalizer, anyFinalizer ? qualifiedName : finalizerName);
-  const foreground = finalizers.find(({ value }) => value === 'foregroundDeletion');
-  if (foreground && finalizers.some(({ value }) => value === 'orphan'))
-    c.conflict(foreground, 'The finalizers `foregroundDeletion` and `orphan` exclude each other.');
+  checkCommon(metadata, anyFinalizer ? qualifiedName : finalizerName, c);
+}
+
+/** Whatever its kind is called, a custom resource has the same rules. */
+export function checkCustomMetadata(metadata: Field, c: Checker): void {
+  if (c.isNamespaced) c.optional(metadata.get('namespace'), dnsLabel);
+  requireName(metadata, c);
+  checkName(metadata, dnsSubdomain, c);
+  checkCommon(metadata, qualifiedName, c);
+}
+
+/** Of a whole object inside a custom resource. */
+export function checkEmbeddedMetadata(metadata: Field, c: Checker): void {
+  c.optional(metadata.get('namespace'), dnsLabel);
+  c.range(metadata.get('generation'), 0);
+  checkName(metadata, pathSegment, c);
+  checkCommon(metadata, qualifiedName, c);
 }
 
 /** The metadata of a template for a volume claim or a resource claim. */

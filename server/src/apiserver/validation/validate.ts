@@ -1,5 +1,4 @@
 import { Field } from '../../kube/field';
-import { podsOf } from '../../kube/podSpecs';
 import type { TypeSchema } from '../../kube/schema';
 import { Target } from '../../kube/target';
 import { formatPath, isMap } from '../../kube/value';
@@ -23,7 +22,6 @@ import { taintChecks } from './dra/taints';
 import { everydayKindChecks } from './everydayKinds';
 import { checkMetadata } from './metadata';
 import { networkingChecks } from './networking';
-import { checkPodClaims } from './pods/claims';
 import { containerChecks } from './pods/containers';
 import { envChecks } from './pods/env';
 import { podChecks } from './pods/pods';
@@ -31,7 +29,6 @@ import { probeChecks } from './pods/probes';
 import { projectionChecks } from './pods/projections';
 import { schedulingChecks } from './pods/scheduling';
 import { securityChecks } from './pods/security';
-import { checkUserNamespace } from './pods/userNamespaces';
 import { volumeSourceChecks } from './pods/volumeSources';
 import { serviceChecks } from './services';
 import { blameStrayDashes } from './strayDashes';
@@ -69,7 +66,7 @@ const CHECKS = new Map<string, Check>(
   ].flatMap(Object.entries),
 );
 
-/** A create discards the first, and refuses the second whatever it holds. The third is large, and has no checks. */
+/** A create discards the first, and refuses the second whatever it holds. The third is large, and only its rules are checked. */
 const UNREAD = new Set(['status', 'ephemeralContainers', 'openAPIV3Schema']);
 
 /** Parts before the whole, so that a check of the whole can tell which parts are already at fault. */
@@ -99,29 +96,17 @@ function droppedFrom({ rule, field }: Fault, gated: readonly GatedUse[]): Field 
 /** Everything for which the server would refuse to create an object that it can decode. */
 export function validate(
   object: KubeObject,
-  schema: TypeSchema | undefined,
+  schema: TypeSchema,
   { root, gated }: Decoded,
   target: Target,
 ): readonly Fault[] {
-  if (schema) {
-    const faultsOf = (subject: Field): Fault[] => {
-      const checker = new Checker(object, target);
-      checkMetadata(subject, checker);
-      // Of a kind without checks of its own, only the metadata is judged.
-      if (CHECKS.has(schema.id ?? '')) visit(subject, schema, checker);
-      return checker.faults.map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
-    };
-    const faults = faultsOf(root);
-    return faults.length === 0 ? faults : blameStrayDashes(faults, object, root, faultsOf);
-  }
-  const checker = new Checker(object, target);
-  for (const { spec } of podsOf(object)) {
-    checkPodClaims(spec, checker);
-    checkUserNamespace(spec, checker);
-  }
-  return checker.faults.map((fault) => ({
-    ...fault,
-    message: `${fault.message} The ${object.kind} is accepted, but its pods will be refused.`,
-    options: { ...fault.options, severity: 'warning' },
-  }));
+  const faultsOf = (subject: Field): Fault[] => {
+    const checker = new Checker(object, target);
+    checkMetadata(subject, checker);
+    // Of a kind without checks of its own, only the metadata is judged.
+    if (CHECKS.has(schema.id ?? '')) visit(subject, schema, checker);
+    return checker.faults.map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
+  };
+  const faults = faultsOf(root);
+  return faults.length === 0 ? faults : blameStrayDashes(faults, object, root, faultsOf);
 }

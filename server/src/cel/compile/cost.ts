@@ -17,6 +17,8 @@ interface Estimate {
   readonly size?: Bounds;
   readonly contents?: Contents;
   readonly limits?: SizeLimits;
+  /** It is a name, or is reached by a lookup, whether or not that leads to any limits. */
+  readonly isNamed?: boolean;
 }
 
 const ONE = exactly(1);
@@ -26,8 +28,8 @@ const NEW_MESSAGE = 40n;
 const FIXED_SIZE = new Set(['bool', 'int', 'uint', 'double', 'duration', 'timestamp']);
 
 /** The worst-case cost of each node of a well-typed tree, as the API server estimates it. */
-export function estimateCosts(tree: Expr, checked: Checked): ReadonlyMap<Expr, bigint> {
-  const estimator = new Estimator(checked);
+export function estimateCosts(tree: Expr, checked: Checked, anyName?: SizeLimits): ReadonlyMap<Expr, bigint> {
+  const estimator = new Estimator(checked, anyName);
   estimator.visit(tree);
   return estimator.costs;
 }
@@ -58,12 +60,22 @@ class Estimator {
   readonly costs = new Map<Expr, bigint>();
   private readonly variables = new Map<Name | undefined, Omit<Estimate, 'cost'>>();
 
-  constructor(private readonly checked: Checked) {}
+  constructor(
+    private readonly checked: Checked,
+    private readonly anyName: SizeLimits | undefined,
+  ) {}
 
   visit(node: Expr): Estimate {
-    const estimate = this.checked.typeNames.has(node) ? { cost: 1n } : this.estimate(node);
+    const estimate: Estimate = this.checked.typeNames.has(node)
+      ? { cost: 1n, limits: this.anyName }
+      : this.estimate(node);
     this.costs.set(node, estimate.cost);
     return { ...estimate, size: estimate.size ?? sizeWithin(estimate.limits) ?? sizeOfType(this.typeOf(node)) };
+  }
+
+  /** One step into a value. The first step from a computed one counts as a name. */
+  private step(from: Estimate, limits: SizeLimits | undefined): Pick<Estimate, 'limits' | 'isNamed'> {
+    return { limits: from.isNamed ? limits : (limits ?? this.anyName), isNamed: true };
   }
 
   private typeOf(node: Expr): Type {
@@ -79,7 +91,10 @@ class Estimator {
       }
       case 'ident': {
         const declaration = this.checked.declarations.get(node);
-        const variable = this.variables.get(declaration) ?? { limits: this.checked.globals.get(node)?.limits };
+        const variable = this.variables.get(declaration) ?? {
+          limits: this.checked.globals.get(node)?.limits,
+          isNamed: true,
+        };
         return {
           ...variable,
           cost: 1n,
@@ -142,14 +157,14 @@ class Estimator {
     if (node.optional) return { cost: sum(operand.cost, 1n) };
     const { name } = this.typeOf(node.operand);
     const cost = sum(operand.cost, name === 'map' || name === 'object' ? 1n : 0n);
-    return { cost, limits: operand.limits?.field?.(node.field.text) };
+    return { cost, ...this.step(operand, operand.limits?.field?.(node.field.text)) };
   }
 
   private index(node: Index): Estimate {
     const operand = this.visit(node.operand);
     const cost = sum(operand.cost, this.visit(node.index).cost, 1n);
     if (node.optional || this.typeOf(node.operand).name === 'optional') return { cost };
-    return { cost, size: operand.contents?.values, limits: operand.limits?.values };
+    return { cost, size: operand.contents?.values, ...this.step(operand, operand.limits?.values) };
   }
 
   private call(node: Expr): Estimate {
@@ -188,11 +203,12 @@ class Estimator {
     return { cost: sum(target, result), size };
   }
 
-  private declare({ variables: [first, second], target }: Loop, { contents, limits }: Estimate): void {
+  private declare({ variables: [first, second], target }: Loop, collection: Estimate): void {
+    const { contents, limits } = collection;
     const isList = contents?.isList ?? this.typeOf(target).name === 'list';
     const keyLimits = (second && limits?.keysWithValues) ?? limits?.keys;
-    const key = { size: contents?.keys, limits: isList ? undefined : keyLimits };
-    const value = { size: contents?.values, limits: limits?.values };
+    const key = { size: contents?.keys, ...this.step(collection, isList ? undefined : keyLimits) };
+    const value = { size: contents?.values, ...this.step(collection, limits?.values) };
     if (first) this.variables.set(first, isList && !second ? value : key);
     if (second) this.variables.set(second, value);
   }

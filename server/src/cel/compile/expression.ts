@@ -1,6 +1,7 @@
 import { childrenOf, nodesCovering, type Expr, type Name, type Span } from '../ast';
 import { check, type Checked } from '../check/checker';
 import { checkLiterals } from '../check/literals';
+import { Meter } from '../evaluate/meter';
 import { plan } from '../evaluate/plan';
 import { Failure, attempt } from '../failure';
 import type { Environment, Overload, Program } from '../library/environment';
@@ -22,12 +23,14 @@ export class Expression<Input> {
   protected readonly checked: Checked<Input> | undefined;
   private readonly costs: ReadonlyMap<Expr, bigint> | undefined;
   private readonly programs = new Map<Expr, Program<Input>>();
+  private meter: Meter | undefined;
+  private metered: Program<Input> | undefined;
 
   constructor(
     readonly text: string,
     readonly environment: Environment<Input>,
   ) {
-    const length = tooLong(text, environment.wording);
+    const length = tooLong(text, environment.wording, environment.limits?.bytes);
     const { tree, problem } = length ? { tree: undefined, problem: length } : parse(text, environment);
     this.problems = problem ? [problem] : [];
     if (!tree) return;
@@ -43,9 +46,10 @@ export class Expression<Input> {
     }
     this.tree = tree;
     if (this.problems.length > 0) return;
-    this.costs = estimateCosts(tree, this.checked);
+    this.costs = estimateCosts(tree, this.checked, environment.sizeOfAnyName);
     this.cost = this.costs.get(tree) ?? 0n;
-    if (this.cost > MAX_COST) this.problems = [tooCostly(tree, this.costs, environment.wording)];
+    const limit = environment.limits?.cost ?? MAX_COST;
+    if (this.cost > limit) this.problems = [tooCostly(tree, this.costs, environment.wording, limit)];
   }
 
   /** The checks that only a well-typed tree gets. */
@@ -94,6 +98,20 @@ export class Expression<Input> {
   evaluate(node: Expr, input: Input): CelValue | Failure {
     const program = this.programs.get(node) ?? this.planNode(node);
     return program ? attempt(() => program(input), this.cost) : this.invalid();
+  }
+
+  /** The value of the whole expression, and what it cost to get. Past `limit` it is a failure. */
+  run(input: Input, limit: number): { result: CelValue | Failure; cost: number } {
+    if (!this.tree || !this.checked || this.problems.length > 0) return { result: this.invalid(), cost: 0 };
+    const meter = Object.assign((this.meter ??= new Meter()), { cost: 0, limit });
+    const program = (this.metered ??= plan(this.tree, [], this.checked, this.environment, meter));
+    return { result: attempt(() => program(input)), cost: meter.cost };
+  }
+
+  /** Whether it reads this variable of the environment. */
+  uses(name: string): boolean {
+    const variable = this.environment.variables.get(name);
+    return [...(this.checked?.globals.values() ?? [])].some((used) => used === variable);
   }
 
   private planNode(node: Expr): Program<Input> | undefined {

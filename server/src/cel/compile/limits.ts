@@ -13,23 +13,26 @@ export function formatCost(cost: bigint): string {
   return cost >= UNKNOWN_SIZE_COST ? 'unbounded' : figure(Number(cost));
 }
 
-export function tooLong(text: string, { noun }: Wording): Problem | undefined {
+export function tooLong(text: string, { noun }: Wording, limit = MAX_BYTES): Problem | undefined {
   const bytes = byteLength(text);
-  if (bytes <= MAX_BYTES) return undefined;
-  const message = `The expression has ${bytes} bytes; the limit is ${MAX_BYTES}. Split it into several ${noun}s.`;
+  if (bytes <= limit) return undefined;
+  const message = `The expression has ${bytes} bytes; the limit is ${limit}. Split it into several ${noun}s.`;
   return { kind: 'too-long', start: 0, end: text.length, message };
 }
 
-/** Points at the smallest part that is over the limit on its own. */
-export function tooCostly(tree: Expr, costs: ReadonlyMap<Expr, bigint>, wording: Wording): Problem {
-  const isOver = (part: Expr): boolean => (costs.get(part) ?? 0n) > MAX_COST;
-  let node = tree;
-  for (let part: Expr | undefined = tree; part; part = childrenOf(part).find(isOver)) node = part;
+/** The smallest part that is over the limit on its own. */
+export function costliestPart(tree: Expr, isOver: (part: Expr) => boolean): Expr {
+  const part = childrenOf(tree).find(isOver);
+  return part ? costliestPart(part, isOver) : tree;
+}
+
+export function tooCostly(tree: Expr, costs: ReadonlyMap<Expr, bigint>, wording: Wording, limit: bigint): Problem {
+  const node = costliestPart(tree, (part) => (costs.get(part) ?? 0n) > limit);
   const cost = costs.get(tree) ?? 0n;
   const message =
     (costs.get(node) ?? 0n) >= UNKNOWN_SIZE_COST
       ? `Kubernetes cannot bound the size of a value here, so it prices this over the cost limit. ${remedy(node, wording)}`
-      : `The estimated cost is ${formatCost(cost)}; the limit is ${formatCost(MAX_COST)}. Use fewer nested loops, or split the ${wording.noun}.`;
+      : `The estimated cost is ${formatCost(cost)}; the limit is ${formatCost(limit)}. Use fewer nested loops, or split the ${wording.noun}.`;
   return { kind: 'too-costly', start: node.start, end: node.end, message, node };
 }
 

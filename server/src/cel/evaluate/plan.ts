@@ -1,6 +1,6 @@
 import { childrenOf, type Binary, type Expr, type Item, type Loop, type Name } from '../ast';
 import type { Checked } from '../check/checker';
-import type { Environment, Program } from '../library/environment';
+import type { Environment, Overload, Program } from '../library/environment';
 import { Failure, spend } from '../failure';
 import { NULL_VALUE } from '../library/messages';
 import { optionalValue, repacked } from '../library/optionals';
@@ -8,6 +8,7 @@ import { CelMap, hashable, isList, isTagged, type CelValue } from '../values';
 import { has, read } from './access';
 import { dispatch } from './dispatch';
 import { asBool, decide, runLoop, type Entry } from './loops';
+import { fixedCostOf, type Meter } from './meter';
 
 /** Turns a well-typed node into closures. `enclosing` are the nodes around it, whose `cel.bind` variables it may read. */
 export function plan<Input>(
@@ -15,8 +16,9 @@ export function plan<Input>(
   enclosing: readonly Expr[],
   checked: Checked<Input>,
   environment: Environment,
+  meter?: Meter,
 ): Program<Input> {
-  const planner = new Planner(checked, environment);
+  const planner = new Planner(checked, environment, meter);
   const binds = enclosing.filter((outer) => outer.kind === 'bind');
   const inside = (i: number): Program<Input> => {
     const bind = binds[i];
@@ -32,14 +34,18 @@ class Planner<Input> {
   constructor(
     private readonly checked: Checked<Input>,
     private readonly environment: Environment,
+    private readonly meter: Meter | undefined,
   ) {}
 
   plan(node: Expr): Program<Input> {
     const run = this.withoutSpan(node);
     if (node.kind === 'literal') return run;
+    const { meter } = this;
+    const cost = meter && !this.checked.typeNames.has(node) ? fixedCostOf(node) : 0;
     return (input) => {
       try {
         spend(1);
+        meter?.charge(cost);
         return run(input);
       } catch (error) {
         throw error instanceof Failure ? error.at(node) : error;
@@ -160,7 +166,13 @@ class Planner<Input> {
     }
     const overloads = this.checked.overloads.get(node) ?? [];
     const valuesFor = (input: Input): CelValue[] => operands.map((operand) => operand(input));
-    return (input) => dispatch(name, overloads, valuesFor(input));
+    return (input) => this.dispatch(node, name, overloads, valuesFor(input));
+  }
+
+  private dispatch(node: Expr, name: string, overloads: readonly Overload[], values: readonly CelValue[]): CelValue {
+    const result = dispatch(name, overloads, values);
+    this.meter?.chargeCall(node, overloads, values);
+    return result;
   }
 
   /** Kubernetes hashes the left side of `in` for a map or a list of constants, and does not evaluate it for `[]`. */
@@ -172,7 +184,8 @@ class Planner<Input> {
     const isHashed = node.right.kind === 'map' || items?.every(isPlain);
     const [left, right] = [this.plan(node.left), this.plan(node.right)];
     const overloads = this.checked.overloads.get(node) ?? [];
-    return (input) => dispatch('in', overloads, [isHashed ? hashable(left(input)) : left(input), right(input)]);
+    if (isHashed) return (input) => dispatch('in', overloads, [hashable(left(input)), right(input)]);
+    return (input) => this.dispatch(node, 'in', overloads, [left(input), right(input)]);
   }
 
   private loop(node: Loop): Program<Input> {
@@ -184,7 +197,9 @@ class Planner<Input> {
       const on = (program: Program<Input>) => (entry: Entry) => {
         spend(1);
         current = entry;
-        return program(input);
+        const result = program(input);
+        if (program === body) this.meter?.chargeItem(node.macro, result);
+        return result;
       };
       const collection = target(input);
       spend(isList(collection) ? collection.length / 4 : 0);

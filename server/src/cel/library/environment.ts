@@ -49,6 +49,10 @@ export interface Wording {
 export interface Declarations<Input> {
   readonly variables: ReadonlyMap<string, Variable<Input>>;
   readonly library?: readonly FunctionSpec[];
+  /** The most that an expression may have and cost, where that is not as for a device selector. */
+  readonly limits?: { readonly bytes: number; readonly cost: bigint };
+  /** For a CRD, Kubernetes sizes any name as it does `self`, even a type's or that of an item of a computed list. */
+  readonly sizeOfAnyName?: SizeLimits;
   /** Why the whole expression may not have this type, or `undefined` if it may. */
   readonly checkResult: (type: Type, tree: Expr) => string | undefined;
   readonly wording: Wording;

@@ -31,7 +31,7 @@ function isDateTime(text: string): boolean {
   return isDate(date) && TIME.test(time);
 }
 
-const FORMATS: ReadonlyMap<string, readonly [what: string, test: Test]> = new Map([
+export const NAMED_FORMATS: ReadonlyMap<string, readonly [what: string, test: Test]> = new Map([
   ['dns1123Label', ['a DNS label', obeys(dnsLabel)]],
   ['dns1123Subdomain', ['a DNS subdomain', obeys(dnsSubdomain)]],
   ['dns1035Label', ['a DNS label that starts with a letter', obeys(letterFirstLabel)]],
@@ -49,13 +49,13 @@ const FORMATS: ReadonlyMap<string, readonly [what: string, test: Test]> = new Ma
 
 function validate({ name }: NamedValue<'format'>, text: string): OptionalValue {
   spendOnText(text.length * 8);
-  const [what, test] = FORMATS.get(name) ?? [];
+  const [what, test] = NAMED_FORMATS.get(name) ?? [];
   return test?.(text) ? NONE : optional([`must be ${what}`]);
 }
 
 export function formatFunctions(): FunctionSpec[] {
   return [
-    ...Array.from(FORMATS, ([name, [what]]) =>
+    ...Array.from(NAMED_FORMATS, ([name, [what]]) =>
       define(`format.${name}`, `The format of ${what}, for \`validate\`.`, [
         '(): format',
         () => ({ type: 'format', name }),
@@ -63,7 +63,7 @@ export function formatFunctions(): FunctionSpec[] {
     ),
     define('format.named', 'The format of that name, if there is one.', [
       '(name: string): optional(format)',
-      (name: string) => (FORMATS.has(name) ? optional({ type: 'format', name }) : NONE),
+      (name: string) => (NAMED_FORMATS.has(name) ? optional({ type: 'format', name }) : NONE),
     ]),
     define('validate', 'What is wrong with the string, or no value if it has the format.', [
       'format.(string): optional(list(string))',

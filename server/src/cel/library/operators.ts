@@ -1,7 +1,7 @@
 import { UNBOUNDED, least, plus, scaled } from '../bounds';
 import { contains, equals, order } from '../compare';
 import { Failure, fail, spend, spendOnText } from '../failure';
-import { typeNameOf, type CelList, type CelMap, type CelValue } from '../values';
+import { typeNameOf, UNORDERED, type CelList, type CelMap, type CelValue } from '../values';
 import type { DurationValue, TimestampValue, UintValue } from '../values';
 import { ORDERED_TYPES, define, scan, type FunctionSpec, type OverloadSpec, type Price } from './define';
 import { int, uint } from './numbers';
@@ -72,7 +72,17 @@ function joinBytes(a: Uint8Array, b: Uint8Array): Uint8Array {
 
 function joinLists(a: CelList, b: CelList): CelList {
   spend(a.length + b.length);
-  return a.concat(b);
+  const keyOf = UNORDERED.get(a);
+  if (!keyOf) return a.concat(b);
+  // An item takes the place of the one that has its key.
+  const merged = [...a];
+  for (const item of b) {
+    spend(merged.length);
+    const same = merged.findIndex((other) => equals(keyOf(other), keyOf(item)));
+    merged[same < 0 ? merged.length : same] = item;
+  }
+  UNORDERED.set(merged, keyOf);
+  return merged;
 }
 
 function later(time: TimestampValue, by: DurationValue): TimestampValue {

@@ -31,6 +31,8 @@ function matcher(text: string, pattern: string): Re2.Matcher {
   return compiled.matcher(text);
 }
 
+export const matches = (text: string, pattern: string): boolean => matcher(text, pattern).find();
+
 /** An empty match that touches the match before it does not count. */
 function findAll(text: string, pattern: string, limit = -1n): string[] {
   const search = matcher(text, pattern);
@@ -53,7 +55,6 @@ const priceFinding: Price = (text, pattern) => ({
 });
 
 export function regexFunctions(): FunctionSpec[] {
-  const matches = (text: string, pattern: string): boolean => matcher(text, pattern).find();
   return [
     define(
       'matches',

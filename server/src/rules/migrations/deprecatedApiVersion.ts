@@ -1,9 +1,13 @@
+import { servedVersion } from '../../apiserver/custom/customDryRun';
+import { listed } from '../../base/words';
 import type { KindInfo } from '../../kube/apiSchemas';
 import { claimSpecOf } from '../../kube/claims';
+import { kindDefinedBy } from '../../kube/definitions';
 import type { Field } from '../../kube/field';
 import { DEFAULT_RELEASE } from '../../kube/releases';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
+import { definitionsOf } from '../../workspace/definitions';
 import type { Rule } from '../rule';
 import { successorOf } from './conversions';
 import { migration, migrationTitle, sentences } from './migration';
@@ -18,10 +22,11 @@ export const deprecatedApiVersion: Rule = {
   name: 'deprecated-api-version',
   severity: 'warning',
   evidence: 'value',
+  foreign: true,
   manual: {
     summary: `An alpha or beta version that ${DEFAULT_RELEASE.name} serves only on request, of a kind that has a stable one.`,
     details:
-      'It is a warning until `runtimeConfig` in `.kubefit.yaml` says whether your cluster serves the version: then it is information, or an error. It is also an error if the fields already have the shape of the new version.',
+      'It is a warning until `runtimeConfig` in `.kubefit.yaml` says whether your cluster serves the version: then it is information, or an error. It is also an error if the fields already have the shape of the new version. For a custom resource whose CRD marks the version as deprecated, it is information.',
     example: `apiVersion: resource.k8s.io/v1beta1
 kind: ResourceClaim
 metadata:
@@ -53,6 +58,23 @@ spec:
       title: migrationTitle(info.replacement),
       others: state === 'unlisted' && !early[0] ? [recordAsServed(apiVersion)] : [],
     });
+  },
+  checkInWorkspace(object, { scope, report }) {
+    const copies = definitionsOf(object, scope)?.copies ?? [];
+    const versions = copies.map(({ root }) => servedVersion(object, root));
+    if (!copies[0] || !versions.every((version) => version?.isDeprecated) || templateChoosesVersion(object)) return;
+    const current =
+      kindDefinedBy(copies[0].root)?.versions.filter((other) => other.isServed && !other.isDeprecated) ?? [];
+    const use =
+      current.length > 0
+        ? `Use ${listed(
+            current.map(({ apiVersion }) => apiVersion),
+            'or',
+          )}.`
+        : undefined;
+    const said = versions[0]?.field.get('deprecationWarning').string;
+    const message = sentences(`\`${object.apiVersion}\` is deprecated.`, said ? `Its CRD says: ${said}` : use);
+    report(object.root.get('apiVersion'), message, { severity: 'information', deprecated: true });
   },
 };
 
