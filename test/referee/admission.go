@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"maps"
 
 	v1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -29,12 +30,9 @@ import (
 	"k8s.io/kubernetes/pkg/registry/core/pod"
 	"k8s.io/kubernetes/pkg/registry/node/runtimeclass"
 	"k8s.io/kubernetes/pkg/registry/resource/deviceclass"
-	"k8s.io/kubernetes/pkg/registry/resource/resourceclaim"
 	"k8s.io/kubernetes/pkg/registry/resource/resourceclaimtemplate"
 	"k8s.io/kubernetes/pkg/registry/resource/resourceslice"
-	"k8s.io/kubernetes/pkg/registry/scheduling/podgroup"
 	"k8s.io/kubernetes/pkg/registry/scheduling/priorityclass"
-	"k8s.io/kubernetes/pkg/registry/scheduling/workload"
 	"k8s.io/kubernetes/plugin/pkg/admission/defaulttolerationseconds"
 	"k8s.io/kubernetes/plugin/pkg/admission/extendedresourcetoleration"
 	"k8s.io/kubernetes/plugin/pkg/admission/limitranger"
@@ -44,7 +42,7 @@ import (
 
 // strategies has the API server's own way to prepare and validate each kind.
 func strategies(namespaces corev1.NamespaceInterface) map[string]rest.RESTCreateStrategy {
-	return map[string]rest.RESTCreateStrategy{
+	known := map[string]rest.RESTCreateStrategy{
 		"ControllerRevision":    controllerrevision.Strategy,
 		"DaemonSet":             daemonset.Strategy,
 		"Deployment":            deployment.Strategy,
@@ -54,16 +52,15 @@ func strategies(namespaces corev1.NamespaceInterface) map[string]rest.RESTCreate
 		"Namespace":             namespace.Strategy,
 		"Node":                  node.Strategy,
 		"Pod":                   pod.Strategy,
-		"PodGroup":              podgroup.NewStrategy(),
 		"PriorityClass":         priorityclass.Strategy,
 		"ReplicaSet":            replicaset.Strategy,
-		"ResourceClaim":         resourceclaim.NewStrategy(namespaces, nil),
 		"ResourceClaimTemplate": resourceclaimtemplate.NewStrategy(namespaces),
 		"ResourceSlice":         resourceslice.Strategy,
 		"RuntimeClass":          runtimeclass.Strategy,
 		"StatefulSet":           statefulset.Strategy,
-		"Workload":              workload.Strategy,
 	}
+	maps.Copy(known, releaseStrategies(namespaces))
+	return known
 }
 
 // admitter takes a new object through the API server's defaults, admission plugins and validation.

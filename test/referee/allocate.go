@@ -3,13 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	resourceapi "k8s.io/api/resource/v1"
-	resourcebeta "k8s.io/api/resource/v1beta2"
 	quantity "k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/dynamic-resource-allocation/cel"
 	"k8s.io/dynamic-resource-allocation/structured"
@@ -17,17 +17,30 @@ import (
 	"k8s.io/utils/ptr"
 )
 
+// allocatorFeatures takes from a question the features that this release's allocator has.
+type allocatorFeatures struct {
+	structured.Features
+	listAttributes bool
+}
+
+func (f *allocatorFeatures) UnmarshalJSON(text []byte) error {
+	var asked map[string]bool
+	err := errors.Join(json.Unmarshal(text, &asked), json.Unmarshal(text, &f.Features))
+	f.listAttributes = asked["listTypeAttributes"]
+	return err
+}
+
 type allocateQuestion struct {
 	wording
-	Slices     []*resourceapi.ResourceSlice    `json:"slices"`
-	Classes    classList                       `json:"classes"`
-	TaintRules []*resourcebeta.DeviceTaintRule `json:"taintRules"`
-	Nodes      []*corev1.Node                  `json:"nodes"`
-	Allocated  []*resourceapi.ResourceClaim    `json:"allocated"`
-	Claims     []*resourceapi.ResourceClaim    `json:"claims"`
-	Features   structured.Features             `json:"features"`
-	MaxCopies  int                             `json:"maxCopies"`
-	TimeoutMs  int                             `json:"timeoutMs"`
+	Slices     []*resourceapi.ResourceSlice `json:"slices"`
+	Classes    classList                    `json:"classes"`
+	TaintRules []*taintRule                 `json:"taintRules"`
+	Nodes      []*corev1.Node               `json:"nodes"`
+	Allocated  []*resourceapi.ResourceClaim `json:"allocated"`
+	Claims     []*resourceapi.ResourceClaim `json:"claims"`
+	Features   allocatorFeatures            `json:"features"`
+	MaxCopies  int                          `json:"maxCopies"`
+	TimeoutMs  int                          `json:"timeoutMs"`
 }
 
 type allocatedDevice struct {
@@ -65,12 +78,12 @@ type allocateAnswer struct {
 var selectorCaches sync.Map
 
 func (q allocateQuestion) newAllocator(state structured.AllocatedState) (structured.Allocator, error) {
-	features := cel.Features{EnableConsumableCapacity: q.Features.ConsumableCapacity, EnableListTypeAttributes: q.Features.ListTypeAttributes}
+	features := selectorFeatures(q.Features.ConsumableCapacity, q.Features.listAttributes)
 	cache, found := selectorCaches.Load(features)
 	if !found {
 		cache, _ = selectorCaches.LoadOrStore(features, cel.NewCache(1000, features))
 	}
-	return structured.NewAllocator(context.Background(), q.Features, state, q.Classes, q.Slices, cache.(*cel.Cache))
+	return structured.NewAllocator(context.Background(), q.Features.Features, state, q.Classes, q.Slices, cache.(*cel.Cache))
 }
 
 func (q allocateQuestion) tryNode(allocator structured.Allocator, node *corev1.Node) (nodeAnswer, []resourceapi.AllocationResult) {
@@ -81,7 +94,7 @@ func (q allocateQuestion) tryNode(allocator structured.Allocator, node *corev1.N
 	switch {
 	case err == nil && allocations != nil:
 		answer.Verdict = "fits"
-	case errors.Is(err, structured.ErrFailedAllocationOnNode):
+	case isInvalidPool(err):
 		answer.InvalidPool = true
 	case err != nil && ctx.Err() != nil:
 		answer.Verdict = "timeout"
@@ -119,7 +132,7 @@ func (q allocateQuestion) countCopies(state structured.AllocatedState) (*copiesA
 				break
 			}
 			for _, allocation := range allocations {
-				hold(state, allocation, q.Features)
+				hold(state, allocation, q.Features.Features)
 			}
 			copies.Count++
 			copies.PerNode[i]++
@@ -137,7 +150,7 @@ func allocate(q allocateQuestion) (answer allocateAnswer, err error) {
 	}
 	state := nothingAllocated()
 	for _, claim := range q.Allocated {
-		hold(state, ptr.Deref(claim.Status.Allocation, resourceapi.AllocationResult{}), q.Features)
+		hold(state, ptr.Deref(claim.Status.Allocation, resourceapi.AllocationResult{}), q.Features.Features)
 	}
 
 	start := time.Now()

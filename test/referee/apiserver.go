@@ -21,8 +21,8 @@ import (
 const apiServerCommand = "apiserver"
 
 // These plugins judge the state of the cluster, not the manifest.
-const disabledAdmission = "ServiceAccount,Priority,RuntimeClass,PodGroupWorkloadExists," +
-	"ValidatingAdmissionWebhook,MutatingAdmissionWebhook"
+const disabledAdmission = "ServiceAccount,Priority,RuntimeClass,ValidatingAdmissionWebhook,MutatingAdmissionWebhook" +
+	releaseAdmission
 
 func freeAddress() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -148,7 +148,7 @@ type gate struct {
 
 func gates(struct{}) (map[featuregate.Feature]gate, error) {
 	known := map[featuregate.Feature]gate{}
-	dependencies := feature.DefaultMutableFeatureGate.Dependencies()
+	dependencies := gateDependencies()
 	for name, spec := range feature.DefaultMutableFeatureGate.GetAll() {
 		stage := cmp.Or(strings.ToLower(string(spec.PreRelease)), "stable")
 		needs := append([]featuregate.Feature{}, dependencies[name]...)

@@ -6,18 +6,13 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/util/flowcontrol"
-	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/controller/daemon"
 	"k8s.io/kubernetes/pkg/controller/deployment"
-	"k8s.io/kubernetes/pkg/controller/job"
 	"k8s.io/kubernetes/pkg/controller/replicaset"
-	"k8s.io/kubernetes/pkg/controller/resourceclaim"
 	"k8s.io/kubernetes/pkg/controller/statefulset"
-	"k8s.io/kubernetes/pkg/features"
 )
 
 type controller interface {
@@ -29,12 +24,8 @@ func controllersFor(ctx context.Context, kinds sets.Set[string], client kubernet
 	add := func(c controller, err error) {
 		controllers, failure = append(controllers, c), errors.Join(failure, err)
 	}
-	apps, pods, dra, groups := factory.Apps().V1(), factory.Core().V1().Pods(), factory.Resource().V1(), factory.Scheduling().V1alpha2()
-	add(resourceclaim.NewController(klog.FromContext(ctx), resourceclaim.Features{
-		AdminAccess:            feature.DefaultFeatureGate.Enabled(features.DRAAdminAccess),
-		PrioritizedList:        feature.DefaultFeatureGate.Enabled(features.DRAPrioritizedList),
-		WorkloadResourceClaims: feature.DefaultFeatureGate.Enabled(features.DRAWorkloadResourceClaims),
-	}, client, pods, groups.PodGroups(), dra.ResourceClaims(), dra.ResourceClaimTemplates()))
+	apps, pods := factory.Apps().V1(), factory.Core().V1().Pods()
+	add(newClaimController(ctx, client, factory))
 	if kinds.Has("Deployment") {
 		add(deployment.NewDeploymentController(ctx, apps.Deployments(), apps.ReplicaSets(), pods, client))
 	}
@@ -42,7 +33,7 @@ func controllersFor(ctx context.Context, kinds sets.Set[string], client kubernet
 		add(replicaset.NewReplicaSetController(ctx, apps.ReplicaSets(), pods, client, replicaset.BurstReplicas), nil)
 	}
 	if kinds.Has("Job") {
-		add(job.NewController(ctx, client, pods, factory.Batch().V1().Jobs(), groups.Workloads(), groups.PodGroups()))
+		add(newJobController(ctx, client, factory))
 	}
 	if kinds.Has("StatefulSet") {
 		add(statefulset.NewStatefulSetController(ctx, pods, apps.StatefulSets(), factory.Core().V1().PersistentVolumeClaims(), apps.ControllerRevisions(), client), nil)

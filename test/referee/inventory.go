@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	resourceapi "k8s.io/api/resource/v1"
-	resourcebeta "k8s.io/api/resource/v1beta2"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/informers"
@@ -29,8 +29,14 @@ func (classes classList) Get(name string) (*resourceapi.DeviceClass, error) {
 	return nil, fmt.Errorf("no class %s", name)
 }
 
+func await(isDone func() bool) {
+	for !isDone() {
+		time.Sleep(200 * time.Microsecond)
+	}
+}
+
 // applyTaintRules gives the slices as the scheduler's tracker hands them to the allocator.
-func applyTaintRules(published []*resourceapi.ResourceSlice, rules []*resourcebeta.DeviceTaintRule) ([]*resourceapi.ResourceSlice, error) {
+func applyTaintRules(published []*resourceapi.ResourceSlice, rules []*taintRule) ([]*resourceapi.ResourceSlice, error) {
 	if len(rules) == 0 {
 		return published, nil
 	}
@@ -46,23 +52,18 @@ func applyTaintRules(published []*resourceapi.ResourceSlice, rules []*resourcebe
 	defer factory.Shutdown()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	options := tracker.Options{
-		EnableDeviceTaintRules: true,
-		SliceInformer:          factory.Resource().V1().ResourceSlices(),
-		TaintInformer:          factory.Resource().V1beta2().DeviceTaintRules(),
-		ClassInformer:          factory.Resource().V1().DeviceClasses(),
-	}
+	options := trackerOptions(factory)
 	// The rules are in place before the first slice is seen, so no two updates of a slice can race.
 	rulesInformer := options.TaintInformer.Informer()
 	factory.Start(ctx.Done())
-	<-rulesInformer.HasSyncedChecker().Done()
+	await(rulesInformer.HasSynced)
 	tracked, err := tracker.StartTracker(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer tracked.Stop()
 	factory.Start(ctx.Done())
-	<-tracked.HasSyncedChecker().Done()
+	await(tracked.HasSynced)
 	patched, err := tracked.ListPatchedResourceSlices()
 	slices.SortFunc(patched, func(a, b *resourceapi.ResourceSlice) int { return position[a.Name] - position[b.Name] })
 	return patched, err

@@ -46,7 +46,7 @@ func (s *simulation) actAsKubelet(ctx context.Context) (bool, error) {
 			if *pod.DeletionGracePeriodSeconds > 0 {
 				return true, pods.Delete(ctx, pod.Name, *metav1.NewDeleteOptions(0))
 			}
-		} else if pod.Spec.NodeName != "" && pod.Status.Phase == v1.PodPending && s.canStart(pod) {
+		} else if pod.Spec.NodeName != "" && pod.Status.Phase == v1.PodPending && s.canStart(ctx, pod) {
 			pod = pod.DeepCopy()
 			pod.Status.Phase = v1.PodRunning
 			podutil.UpdatePodCondition(&pod.Status, &v1.PodCondition{Type: v1.PodReady, Status: v1.ConditionTrue})
@@ -59,12 +59,12 @@ func (s *simulation) actAsKubelet(ctx context.Context) (bool, error) {
 
 // canStart trusts the scheduler. A pod that named its own node must pass the real kubelet's admission, and have its
 // claims. One that fails stays Pending here, where a real kubelet would fail it and its controller make the next.
-func (s *simulation) canStart(pod *v1.Pod) bool {
+func (s *simulation) canStart(ctx context.Context, pod *v1.Pod) bool {
 	if _, scheduled := s.observer.turns[pod.UID]; scheduled {
 		return true
 	}
 	for _, claim := range s.claimsOf(pod) {
-		if claim == nil || !resourceclaim.IsReservedForPod(pod, claim, false) {
+		if claim == nil || !isReservedFor(pod, claim) {
 			return false
 		}
 	}
@@ -73,17 +73,13 @@ func (s *simulation) canStart(pod *v1.Pod) bool {
 		waiting := !s.residents.Has(other.UID) && other.Status.Phase == v1.PodPending
 		return other.Spec.NodeName != pod.Spec.NodeName || waiting || podutil.IsPodTerminal(other)
 	})
-	handler := kubeletlifecycle.NewPredicateAdmitHandler(
-		func(context.Context, bool) (*v1.Node, error) {
-			return s.informers.Core().V1().Nodes().Lister().Get(pod.Spec.NodeName)
-		},
-		noEviction{},
-		func(*framework.NodeInfo, *kubeletlifecycle.PodAdmitAttributes) error { return nil })
-	return handler.Admit(&kubeletlifecycle.PodAdmitAttributes{Pod: pod, OtherPods: others}).Admit
+	node := func() (*v1.Node, error) { return s.informers.Core().V1().Nodes().Lister().Get(pod.Spec.NodeName) }
+	return kubeletAdmits(ctx, node, &kubeletlifecycle.PodAdmitAttributes{Pod: pod, OtherPods: others})
 }
 
-type noEviction struct{}
+type (
+	failureReasons = []kubeletlifecycle.PredicateFailureReason
+	noEviction     struct{}
+)
 
-func (noEviction) HandleAdmissionFailure(_ context.Context, _ *v1.Pod, reasons []kubeletlifecycle.PredicateFailureReason) ([]kubeletlifecycle.PredicateFailureReason, error) {
-	return reasons, nil
-}
+func noPluginResources(*framework.NodeInfo, *kubeletlifecycle.PodAdmitAttributes) error { return nil }

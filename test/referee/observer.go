@@ -13,10 +13,7 @@ import (
 	v1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/component-helpers/scheduling/corev1"
-	"k8s.io/klog/v2"
 	fwk "k8s.io/kube-scheduler/framework"
-	daemonutil "k8s.io/kubernetes/pkg/controller/daemon/util"
 	"k8s.io/kubernetes/pkg/scheduler"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 )
@@ -53,18 +50,15 @@ func observe(s *scheduler.Scheduler, tieBreak int) *observer {
 	o := &observer{Framework: s.Profiles[v1.DefaultSchedulerName], tieBreak: tieBreak,
 		turns: map[types.UID]int{}, latest: map[types.UID]*attempt{}, latestCycle: map[types.UID]int{}}
 	s.Profiles[v1.DefaultSchedulerName] = o
-	s.NextPod = func(logger klog.Logger) (*framework.QueuedPodInfo, error) {
-		o.cycle++
-		return s.SchedulingQueue.PopSpecificPod(logger, o.nextPod(s.SchedulingQueue.PodsInActiveQ())), nil
-	}
+	o.watchQueue(s)
 	schedulePod := s.SchedulePod
-	s.SchedulePod = func(ctx context.Context, profile framework.Framework, state fwk.CycleState, pod *framework.QueuedPodInfo) (scheduler.ScheduleResult, error) {
-		o.begin(pod.Pod.UID)
+	s.SchedulePod = func(ctx context.Context, profile framework.Framework, state fwk.CycleState, pod queuedPod) (scheduler.ScheduleResult, error) {
+		o.begin(podOf(pod).UID)
 		result, err := schedulePod(ctx, profile, state, pod)
 		var misfit *framework.FitError
 		if err == nil {
 			o.lastTurn++
-			o.turns[pod.Pod.UID] = o.lastTurn
+			o.turns[podOf(pod).UID] = o.lastTurn
 		} else if !errors.As(err, &misfit) {
 			o.current.Failed = true
 		}
@@ -105,26 +99,6 @@ func byAge(a, b *v1.Pod) int {
 	return cmp.Compare(a.UID, b.UID)
 }
 
-// nextPod keeps the queue's order, priority and then age, without the races between pods that are made at once.
-// A DaemonSet's pods differ, and are made in no order, so that is a tie.
-func (o *observer) nextPod(pods []*v1.Pod) *v1.Pod {
-	next := slices.MinFunc(pods, func(a, b *v1.Pod) int {
-		return cmp.Or(cmp.Compare(corev1.PodPriority(b), corev1.PodPriority(a)), byAge(a, b))
-	})
-	if len(next.OwnerReferences) == 0 || next.OwnerReferences[0].Kind != "DaemonSet" {
-		return next
-	}
-	var nodes []string
-	podFor := map[string]*v1.Pod{}
-	for _, pod := range pods {
-		if len(pod.OwnerReferences) > 0 && pod.OwnerReferences[0].UID == next.OwnerReferences[0].UID {
-			node, _ := daemonutil.GetTargetNodeName(pod)
-			nodes, podFor[node] = append(nodes, node), pod
-		}
-	}
-	return podFor[o.choose(nodes, 0)]
-}
-
 // causesOf names the plugin that refused, and for NodeResourcesFit each resource that is short.
 func causesOf(status *fwk.Status) (causes []string) {
 	if status.Plugin() != "NodeResourcesFit" {
@@ -147,7 +121,7 @@ func (o *observer) noteRefusal(cause, node string) {
 	o.current.Refused[cause] = insertSorted(o.current.Refused[cause], node)
 }
 
-func (o *observer) RunPreFilterPlugins(ctx context.Context, state fwk.CycleState, pod *v1.Pod) (*fwk.PreFilterResult, *fwk.Status, sets.Set[string]) {
+func (o *observer) RunPreFilterPlugins(ctx context.Context, state fwk.CycleState, pod *v1.Pod) (*preFilterResult, *fwk.Status, sets.Set[string]) {
 	result, status, narrowedBy := o.Framework.RunPreFilterPlugins(ctx, state, pod)
 	nodes, _ := o.SnapshotSharedLister().NodeInfos().List()
 	for _, node := range nodes {
@@ -172,7 +146,7 @@ func (o *observer) RunFilterPluginsWithNominatedPods(ctx context.Context, state 
 	return status
 }
 
-func (o *observer) RunScorePlugins(ctx context.Context, state fwk.CycleState, pod *v1.Pod, nodes []fwk.NodeInfo) ([]fwk.NodePluginScores, *fwk.Status) {
+func (o *observer) RunScorePlugins(ctx context.Context, state fwk.CycleState, pod *v1.Pod, nodes []fwk.NodeInfo) ([]nodeScores, *fwk.Status) {
 	scores, status := o.Framework.RunScorePlugins(ctx, state, pod, nodes)
 	if !status.IsSuccess() {
 		return scores, status
@@ -186,7 +160,7 @@ func (o *observer) RunScorePlugins(ctx context.Context, state fwk.CycleState, po
 		}
 	}
 	winner := o.choose(namesWith[top], top)
-	scores[slices.IndexFunc(scores, func(node fwk.NodePluginScores) bool { return node.Name == winner })].Randomizer = 1
+	scores[slices.IndexFunc(scores, func(node nodeScores) bool { return node.Name == winner })].Randomizer = 1
 	return scores, status
 }
 
@@ -196,18 +170,4 @@ func (o *observer) RunPreBindPlugins(ctx context.Context, state fwk.CycleState, 
 		o.bindingFailed = true
 	}
 	return status
-}
-
-// RunPlacementScorePlugins hands on the winner alone, since the scheduler would throw dice between equals.
-func (o *observer) RunPlacementScorePlugins(ctx context.Context, state fwk.PodGroupCycleState, group fwk.PodGroupInfo, placements []*fwk.PodGroupAssignments) ([]fwk.PlacementPluginScores, *fwk.Status) {
-	scores, status := o.Framework.RunPlacementScorePlugins(ctx, state, group, placements)
-	if !status.IsSuccess() {
-		return scores, status
-	}
-	namesWith, top := map[int64][]string{}, int64(0)
-	for _, domain := range scores {
-		namesWith[domain.TotalScore], top = append(namesWith[domain.TotalScore], domain.Placement.Name), max(top, domain.TotalScore)
-	}
-	winner := o.choose(namesWith[top], top)
-	return slices.DeleteFunc(scores, func(domain fwk.PlacementPluginScores) bool { return domain.Placement.Name != winner }), status
 }

@@ -32,7 +32,7 @@ var evaluator = sync.OnceValues(func() (policy.Evaluator, error) {
 			}
 		}
 	}
-	return policy.NewEvaluator(checks, nil)
+	return newEvaluator(checks)
 })
 
 func podSecurity(q podSecurityQuestion) (answer podSecurityAnswer, err error) {

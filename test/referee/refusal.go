@@ -1,10 +1,11 @@
+//go:build !otherRelease
+
 package main
 
 import (
 	"context"
 	"errors"
 	"runtime"
-	"syscall"
 	"time"
 
 	v1 "k8s.io/api/core/v1"
@@ -20,27 +21,12 @@ type refusalQuestion struct {
 	Repeats int      `json:"repeats"`
 }
 
-type duration struct {
-	ClockMs     float64 `json:"clockMs"`
-	ProcessorMs float64 `json:"processorMs"`
-}
-
 type refusalTiming struct {
 	Filters duration `json:"filters"`
 	Cycle   duration `json:"cycle"`
 }
 
-func processorTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-func measure(work func()) duration {
-	clock, processor := time.Now(), processorTime()
-	work()
-	return duration{time.Since(clock).Seconds() * 1000, (processorTime() - processor).Seconds() * 1000}
-}
+func init() { methods["timeRefusal"] = method(timeRefusal) }
 
 // timeRefusal runs the scheduler's cycle for a pod that fits nowhere, in real time and with its usual parallelism.
 func timeRefusal(q refusalQuestion) (timings []refusalTiming, _ error) {

@@ -51,7 +51,7 @@ func compilerFor(features cel.Features) compiler {
 }
 
 func selector(q selectorQuestion) (selectorAnswer, error) {
-	features := cel.Features{EnableConsumableCapacity: ptr.Deref(q.ConsumableCapacity, true), EnableListTypeAttributes: q.ListAttributes}
+	features := selectorFeatures(ptr.Deref(q.ConsumableCapacity, true), q.ListAttributes)
 	compiled := compilerFor(features).CompileCELExpression(q.Expression, cel.Options{EnvType: ptr.To(environment.NewExpressions)})
 	answer := selectorAnswer{TooLong: len(q.Expression) > resourceapi.CELSelectorExpressionMaxLength, Results: []any{}}
 	if compiled.Error != nil {
