@@ -58,3 +58,10 @@ export function once<T>(work: () => T): () => T {
   let result: { value: T } | undefined;
   return () => (result ??= { value: work() }).value;
 }
+
+/** The first items, and all that `next` leads to from them, even in a cycle. */
+export function closure<T>(first: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const reached = new Set(first);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached;
+}

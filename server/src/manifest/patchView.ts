@@ -103,9 +103,13 @@ export class PatchView extends InnerDocument {
   }
 
   override offsetMapOf(path: Path): OffsetMap | undefined {
-    const at = firstItems(this.pointer?.path ?? []);
-    const isWritten = this.spells(path) && startsWithPath(path, at);
-    return isWritten ? this.outer.offsetMapOf([...this.written, ...path.slice(at.length)]) : undefined;
+    const isWritten = this.spells(path) && startsWithPath(path, firstItems(this.pointer?.path ?? []));
+    return isWritten ? this.outer.offsetMapOf(this.pathInOuter(path)) : undefined;
+  }
+
+  /** For a path at or below the value. */
+  pathInOuter(path: Path): Path {
+    return [...this.written, ...path.slice(this.pointer?.path.length)];
   }
 
   spanInOuter(span: Span): Span {

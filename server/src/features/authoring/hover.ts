@@ -5,7 +5,7 @@ import { keyChoices, valueChoices } from './choices';
 import type { Choice } from './choices/choice';
 import { describeKind } from './choices/types';
 import { describe, summaryOf } from './describe';
-import { readingsOf } from './names/resolve';
+import { branchesOf } from './names/resolve';
 import { objectAround, shapeAt, type Spot } from './shapes';
 import { availability } from './shapes/kinds';
 
@@ -16,7 +16,7 @@ interface Token extends Spot {
 
 /** In a template, it may be in any branch. */
 function tokenAt({ document: trunk, offset, scope }: Cursor): Token | undefined {
-  for (const document of readingsOf(trunk)) {
+  for (const document of branchesOf(trunk)) {
     const { path, on } = document.hitTest(offset);
     if (on === 'between' || path.length === 0) continue;
     const span = document.spanOf(path, on);

@@ -23,7 +23,9 @@ type Habits = { -readonly [Key in keyof Style]?: Style[Key] };
 export function styleOf(text: string, root: Node): Style {
   const seen: Habits = {};
   observe(text, root, seen);
-  const first = root.kind === 'map' && root.flow ? root.entries[0] : undefined;
+  // A JSON 6902 patch is a list, and Kustomize reads one that starts with `[` as strict JSON.
+  const top = root.kind === 'list' && root.flow ? root.items[0] : root;
+  const first = top?.kind === 'map' && top.flow ? top.entries[0] : undefined;
   const json = first !== undefined && text[first.key.start] === '"';
   const step = seen.step ?? (seen.listStep || '  ');
   return {

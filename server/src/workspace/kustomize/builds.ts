@@ -1,10 +1,10 @@
-import { cached, groupBy } from '../../base/collections';
+import { cached, closure, groupBy } from '../../base/collections';
 import type { ManifestDocument } from '../../manifest/document';
 import { isInner } from '../../manifest/embedded';
 import type { KubeObject } from '../../manifest/objects';
 import type { Dependencies } from '../dependencies';
 import { type Amendment, isPatchAmendment, type PatchAmendment, readAmendments } from './amendments';
-import { closure, type KustomizeGraph } from './graph';
+import type { KustomizeGraph } from './graph';
 import type { Kustomization, ReadDocuments } from './kustomization';
 import { Reach, withoutNaming } from './reach';
 import { literal, type Match, match } from './selection';
@@ -44,12 +44,22 @@ export class Builds {
     return documents;
   };
 
+  /** The kustomizations, and all that they take patches, transformers and replacements from. */
+  documents(): ManifestDocument[] {
+    const paths = this.graph.all.flatMap(({ document, patches, inputs }) => [
+      document.file,
+      ...inputs,
+      ...patches.flatMap(({ file }) => file ?? []),
+    ]);
+    return [...new Set(paths)].flatMap(this.read);
+  }
+
   /** One for each kustomization that has the file as a resource. */
   reachesOf(file: string): Reach[] {
     return this.graph.listing(file).map((lister) => this.reachOf(lister));
   }
 
-  private reachOf(lister: Kustomization): Reach {
+  reachOf(lister: Kustomization): Reach {
     return cached(this.reaches, lister, () => new Reach(this.graph, lister));
   }
 

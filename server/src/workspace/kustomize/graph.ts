@@ -1,4 +1,4 @@
-import { cached } from '../../base/collections';
+import { cached, closure } from '../../base/collections';
 import { folderOf, foldersAbove } from '../../base/paths';
 import type { Kustomization, Patch } from './kustomization';
 
@@ -71,11 +71,4 @@ export class KustomizeGraph {
     const isUsed = this.includers(kustomization).length + this.configuredBy(kustomization.folder).length > 0;
     return !isUsed && !kustomization.isComponent;
   }
-}
-
-/** Safe against cycles, which Kustomize refuses but a user may write. */
-export function closure<T>(first: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
-  const reached = new Set(first);
-  for (const item of reached) for (const other of next(item)) reached.add(other);
-  return reached;
 }

@@ -1,4 +1,4 @@
-import { cached } from '../../base/collections';
+import { cached, closure } from '../../base/collections';
 import { folderOf, foldersAbove } from '../../base/paths';
 import { finish, type Steps } from '../../base/steps';
 import type { ManifestDocument } from '../../manifest/document';
@@ -6,7 +6,7 @@ import type { Dependencies } from '../dependencies';
 import type { Files } from '../files';
 import type { Host } from '../host';
 import { Builds } from './builds';
-import { closure, KustomizeGraph } from './graph';
+import { KustomizeGraph } from './graph';
 import { isKustomization, type Kustomization, readKustomization } from './kustomization';
 import { AS_WRITTEN, type KustomizeRole, Roles } from './roles';
 

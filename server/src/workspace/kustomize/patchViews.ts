@@ -80,13 +80,13 @@ function typesUnder(document: ManifestDocument, target: Selection | undefined, s
 
 const views = new WeakMap<ManifestDocument, Map<string, readonly PatchView[]>>();
 
-/** The same views for as long as the text is unchanged. A JSON 6902 patch has one for each value that it writes. */
+/** The same views for as long as the text is unchanged. A JSON 6902 patch has one for each value that it gives. */
 export function viewsOf(document: ManifestDocument, type: PatchedType): readonly PatchView[] {
   const known = cached(views, document, () => new Map<string, readonly PatchView[]>());
   return cached(known, `${type.apiVersion} ${type.kind}`, () =>
     isJsonPatch(document)
       ? operationsIn(document)
-          .filter(({ op, field }) => (op === 'add' || op === 'replace') && field.has('value'))
+          .filter(({ op, field }) => ['add', 'replace', 'test'].includes(op) && field.has('value'))
           .flatMap((operation) => PatchView.ofOperation(operation, type) ?? [])
       : [PatchView.ofMerge(document, type)],
   );

@@ -58,6 +58,10 @@ export class Reach {
     return [...this.namings.keys()];
   }
 
+  namingsIn(owners: Iterable<Kustomization>): Naming[] {
+    return [...owners].flatMap((owner) => this.namingsAt(owner));
+  }
+
   /** None if it does not act on these resources. */
   namingsAt(owner: Kustomization): Naming[] {
     return [...(this.namings.get(owner)?.values() ?? [])];

@@ -1,5 +1,6 @@
+import { closure } from '../../base/collections';
 import { baseName, foldersAbove } from '../../base/paths';
-import { closure, type KustomizeGraph } from './graph';
+import type { KustomizeGraph } from './graph';
 import type { Kustomization } from './kustomization';
 import { labelsAddedBy, mayPatch, namespaceSetBy } from './settings';
 

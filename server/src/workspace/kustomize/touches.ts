@@ -147,3 +147,10 @@ export function fieldsAt(root: Field, { path, skipsItems }: Pick<Touch, 'path' |
     [root],
   );
 }
+
+/** Later patches then know the object by another name. */
+export function changesIdentity({ path: [first, second], effect }: Touch): boolean {
+  return (
+    effect !== 'read' && (first === 'kind' || first === 'apiVersion' || (first === 'metadata' && second === 'name'))
+  );
+}

@@ -5,6 +5,7 @@ import type { Path } from '../../../kube/value';
 import type { KubeObject } from '../../../manifest/objects';
 import { deviceClassNamed } from '../../../analysis/inventory';
 import { fixedInventory } from '../../../analysis/inventory/ownInventory';
+import { builtNamesakes, partsWith } from '../../../workspace/kustomize/together';
 import { claimOf, mayShareNamespace, templateNameOf, findNamed, nearestFirst } from '../../../workspace/references';
 import type { Scope } from '../../../workspace/scope';
 import { CLAIM_TEMPLATE, COUNTER_SET, DEVICE_CLASS, type Sort } from './sorts';
@@ -22,6 +23,8 @@ export interface Directory {
   /** Nearest first. A name may repeat. */
   all(): Declaration[];
   find(name: string): Declaration | undefined;
+  /** All that the name stands for. Each overlay that builds the place may give it a declaration of its own. */
+  findAll(name: string): Declaration[];
 }
 
 export const COMPUTE_DOMAIN = { group: 'resource.nvidia.com', kind: 'ComputeDomain' } as const;
@@ -36,7 +39,8 @@ export function nameFieldOf(object: KubeObject): Field {
 }
 
 export function directoryOf(sort: Sort, all: () => Declaration[]): Directory {
-  return { sort, all, find: (name) => all().find((declaration) => declaration.name === name) };
+  const findAll = (name: string): Declaration[] => all().filter((declaration) => declaration.name === name);
+  return { sort, all, findAll, find: (name) => findAll(name)[0] };
 }
 
 /** The objects of a kind, as `from` sees them. */
@@ -49,6 +53,11 @@ export function objectDirectory(sort: Sort, from: KubeObject, anyScope: Scope): 
     const inUse = sort === DEVICE_CLASS ? deviceClassNamed(scope, name)?.object : undefined;
     return inUse ?? (isNamespaced() ? findNamed(from, group, kind, name, scope) : scope.find(group, kind, name));
   };
+  const findAll = (name: string): Declaration[] => {
+    const built = builtNamesakes(from, group, kind, name, scope).filter((object) => object.name === name);
+    const objects = built.length > 0 ? nearestFirst(built, from, (object) => object) : [findObject(name) ?? []].flat();
+    return objects.map((object) => ({ object, field: nameFieldOf(object), name }));
+  };
   return {
     sort,
     all: () => {
@@ -60,10 +69,8 @@ export function objectDirectory(sort: Sort, from: KubeObject, anyScope: Scope): 
       const inReach = isNamespaced() ? objects.filter((object) => mayShareNamespace(from, object, scope)) : objects;
       return nearestFirst(inReach, from, (object) => object).flatMap((object) => declared(object, nameFieldOf(object)));
     },
-    find: (name) => {
-      const object = findObject(name);
-      return object && { object, field: nameFieldOf(object), name };
-    },
+    findAll,
+    find: (name) => findAll(name)[0],
   };
 }
 
@@ -71,25 +78,31 @@ export function isPatch(object: KubeObject, scope: Scope): boolean {
   return !object.document.partial && !scope.isWhole(object);
 }
 
-/** The object that a patch is merged into. */
-function baseOf(object: KubeObject, scope: Scope): KubeObject | undefined {
-  if (object.name === undefined || !isPatch(object, scope)) return undefined;
-  return findNamed(object, object.group, object.kind, object.name, scope);
-}
-
 export function pathWithin({ root }: KubeObject, field: Field): Path {
   return field.path.slice(root.path.length);
 }
 
-/** The names that `patterns` lead to in an object; for a patch, first those in its base. */
+/** The fields that a pattern leads to in an object, in its base if it is a patch, and in the patches beside it. */
+export function fieldsInParts(object: KubeObject, scope: Scope, ...patterns: Path[]): Omit<Declaration, 'name'>[] {
+  // A patch may have the items of a list in another order, or only some of them.
+  const inAnyItem = patterns.map((pattern) => pattern.map((step) => (typeof step === 'number' ? '*' : step)));
+  return partsWith(object, scope).flatMap((part) =>
+    (part === object ? patterns : inAnyItem)
+      .flatMap((pattern) => part.root.select(...pattern))
+      .map((field) => ({ object: part, field })),
+  );
+}
+
+/** The names that `patterns` lead to in an object and its patches; for a patch, first those in its base. */
 export function partDirectory(sort: Sort, object: KubeObject, scope: Scope, ...patterns: Path[]): Directory {
   return directoryOf(sort, () =>
-    [baseOf(object, scope) ?? [], object]
-      .flat()
-      .flatMap((owner) =>
-        patterns.flatMap((pattern) => owner.root.select(...pattern)).flatMap((field) => declared(owner, field)),
-      ),
+    fieldsInParts(object, scope, ...patterns).flatMap((each) => declared(each.object, each.field)),
   );
+}
+
+/** Whether an item may be the one of this name. An operation of a patch may give a part of an item, with no name. */
+export function mayBeNamed(item: Field, name: Field): boolean {
+  return item.get('name').isUnset || name.isUnset || item.get('name').value === name.value;
 }
 
 /** Those of all the slices in a slice's pool. */

@@ -4,12 +4,17 @@ import type { Field } from '../../../kube/field';
 import { containersOf, podsOf, type PodSource } from '../../../kube/podSpecs';
 import type { Path } from '../../../kube/value';
 import type { KubeObject } from '../../../manifest/objects';
+import { builtNamesakes, patchedBy, startOfName } from '../../../workspace/kustomize/together';
 import { SCHEDULING_GROUP, claimOf, workloadOf } from '../../../workspace/references';
 import type { Scope } from '../../../workspace/scope';
 import {
   COMPUTE_DOMAIN,
   counterSetDirectory,
+  type Declaration,
+  declared,
   directoryOf,
+  fieldsInParts,
+  mayBeNamed,
   isPatch,
   nameFieldOf,
   objectDirectory,
@@ -91,8 +96,15 @@ export function alternativeDirectory(
   scope: Scope,
 ): Directory {
   if (!request?.field.parent) return directoryOf(sorts.ALTERNATIVE, () => []);
-  const list = pathWithin(request.object, request.field.parent.get('firstAvailable'));
-  return partDirectory(sorts.ALTERNATIVE, request.object, scope, [...list, '*', 'name']);
+  const { object, field } = request;
+  const requests = [...pathWithin(object, request.field.parent).slice(0, -1), '*'];
+  return directoryOf(sorts.ALTERNATIVE, () =>
+    fieldsInParts(object, scope, requests)
+      .filter((each) => (each.object === object ? each.field.key === field.parent?.key : mayBeNamed(each.field, field)))
+      .flatMap((each) =>
+        each.field.select('firstAvailable', '*', 'name').flatMap((name) => declared(each.object, name)),
+      ),
+  );
 }
 
 function requestNames(claim: KubeObject): Path {
@@ -115,12 +127,16 @@ class Collector {
   collect(): Mention[] {
     const { group, kind, root } = this.object;
     const isDomain = group === COMPUTE_DOMAIN.group && kind === COMPUTE_DOMAIN.kind;
-    const sort = isDomain
-      ? sorts.CLAIM_TEMPLATE
-      : sorts.OBJECT_SORTS.find((candidate) => candidate.group === group && candidate.title === kind);
-    if (sort) {
-      const role = isPatch(this.object, this.scope) ? 'use' : 'declaration';
-      this.add(role, this.objects(sort), [nameFieldOf(this.object)]);
+    const sort = isDomain ? sorts.CLAIM_TEMPLATE : sorts.sortOf(this.object);
+    const name = nameFieldOf(this.object);
+    if (sort && !isPatch(this.object, this.scope)) this.add('declaration', this.objects(sort), [name]);
+    else if (sort && !name.isUnset) {
+      const bases = (): Declaration[] =>
+        patchedBy(this.object, this.scope).flatMap((base) => declared(base, nameFieldOf(base)));
+      const known = this.objects(sort);
+      const own = directoryOf(sort, bases);
+      const findAll = (wanted: string): Declaration[] => (bases().length > 0 ? own : known).findAll(wanted);
+      this.add('use', { ...known, findAll, find: (wanted) => findAll(wanted)[0] }, [name]);
     }
 
     for (const pod of podsOf(this.object)) this.pod(pod);
@@ -129,7 +145,6 @@ class Collector {
     else if (group === SCHEDULING_GROUP && kind === 'PodGroup') this.podGroup();
     else if (group === SCHEDULING_GROUP && kind === 'Workload') this.workload();
     else if (group === '' && kind === 'ResourceQuota') this.classesInKeys(select(root, 'spec.hard.*'));
-    else if (group === 'kustomize.config.k8s.io') this.kustomization();
     return this.mentions;
   }
 
@@ -145,18 +160,25 @@ class Collector {
       this.classesInKeys(select(container, 'resources.limits.*', 'resources.requests.*'));
       for (const used of select(container, 'resources.claims.*')) {
         this.add('use', entries, select(used, 'name'));
-        this.add('use', this.requestsBehind(entries, used), select(used, 'request'));
+        this.add('use', this.requestsBehind(path, used), select(used, 'request'));
       }
     }
   }
 
   /** The requests of the claim or template that a container's claim leads to. */
-  private requestsBehind(entries: Directory, used: Field): Directory {
-    return directoryOf(sorts.REQUEST, () => {
-      const entry = entries.find(used.get('name').string ?? '');
-      const claim = entry?.field.parent && claimOf(entry.object, entry.field.parent, this.scope)?.target;
-      return claim ? partDirectory(sorts.REQUEST, claim, this.scope, requestNames(claim)).all() : [];
-    });
+  private requestsBehind(podSpec: Path, used: Field): Directory {
+    const { scope } = this;
+    return directoryOf(sorts.REQUEST, () =>
+      fieldsInParts(this.object, scope, [...podSpec, 'resourceClaims', '*'])
+        .filter(({ field }) => mayBeNamed(field, used.get('name')))
+        .flatMap(({ object, field }) => {
+          const reference = claimOf(object, field.has('source') ? field.get('source') : field, scope);
+          if (!reference) return [];
+          const built = builtNamesakes(object, reference.group, reference.kind, reference.name, scope);
+          return built.length > 0 ? built : (reference.target ?? []);
+        })
+        .flatMap((claim) => partDirectory(sorts.REQUEST, claim, scope, requestNames(claim)).all()),
+    );
   }
 
   private claim(): void {
@@ -209,13 +231,6 @@ class Collector {
     this.link(spec, ENTRY_LINKS);
   }
 
-  private kustomization(): void {
-    for (const target of select(this.object.root, 'patches.*.target', 'patchesJson6902.*.target')) {
-      const sort = sorts.OBJECT_SORTS.find(({ title }) => title === target.get('kind').string);
-      if (sort) this.add('use', this.objects(sort), select(target, 'name'));
-    }
-  }
-
   private classesInKeys(fields: readonly Field[]): void {
     for (const field of fields) {
       const match = CLASS_IN_KEY.exec(String(field.key));
@@ -225,7 +240,15 @@ class Collector {
   }
 
   private link(from: Field, links: Links): void {
-    for (const [sort, pattern] of links) this.add('use', this.objects(sort), select(from, pattern));
+    for (const [sort, pattern] of links)
+      for (const field of select(from, pattern))
+        this.add('use', this.objects(sort), [field], this.withoutPrefix(sort, field));
+  }
+
+  /** Where Kustomize does not rename a reference, users write it with the prefix that the build gives its object. */
+  private withoutPrefix({ group = '', title, syntax }: Sort, { string: text }: Field): Partial<Mention> {
+    const [named] = syntax && text ? builtNamesakes(this.object, group, title, text, this.scope) : [];
+    return named?.name && text ? { name: named.name, start: startOfName(text, named, this.scope) } : {};
   }
 
   private declare(sort: Sort, ...patterns: Path[]): Directory {

@@ -4,11 +4,13 @@ import { formatPath, sameValue } from '../../../kube/value';
 import { ManifestDocument } from '../../../manifest/document';
 import { applyTextEdits, type TextEdit } from '../../../manifest/edit/edit';
 import { canBePlain } from '../../../manifest/edit/strings';
+import { PatchView } from '../../../manifest/patchView';
 import { deviceClassNamed } from '../../../analysis/inventory';
 import type { Scope } from '../../../workspace/scope';
 import type { Cursor, DocumentSpan, Rename } from '../../provider';
 import type { Mention } from './mentions';
-import { distinctSpans, mentionAt, mentionsOf, originOf, spanOfName, readingsOf } from './resolve';
+import { OverlayCheck } from './overlayObstacles';
+import { distinctSpans, mentionAt, mentionsOf, originOf, spanOfName, branchesOf } from './resolve';
 import { DEVICE_CLASS } from './sorts';
 
 /** Why the name cannot be changed at all. */
@@ -37,7 +39,7 @@ function clash(mentions: readonly Mention[], newName: string, scope: Scope): str
 
 /** Unquoted, a name such as `no` or `1e3` would stop being a string. */
 function editAt({ document, start, end }: DocumentSpan, newName: string): TextEdit {
-  const isBare = /[\s,[{]/.test(document.text.charAt(start - 1)) && !/[/.]/.test(document.text.charAt(end));
+  const isBare = /[\s,[{]/.test(document.text.charAt(start - 1)) && !/[\w/.-]/.test(document.text.charAt(end));
   return { start, end, text: isBare && !canBePlain(newName, true) ? `"${newName}"` : newName };
 }
 
@@ -51,11 +53,16 @@ function strayChange(before: Field, after: Field, intended: ReadonlySet<string>)
 
 /** Through an anchor, the same text may also stand in a field that means something else. */
 function sideEffect(document: ManifestDocument, edits: TextEdit[], mentions: readonly Mention[]): Field | undefined {
-  const edited = readingsOf(new ManifestDocument(document.file, applyTextEdits(document.text, edits), document.listOf));
-  return readingsOf(document)
+  const edited = branchesOf(new ManifestDocument(document.file, applyTextEdits(document.text, edits), document.listOf));
+  return branchesOf(document)
     .map((reading, i) => {
-      const own = mentions.filter(({ object }) => object.document === reading);
-      const intended = new Set(own.map(({ field }) => formatPath(field.path)));
+      const intended = new Set(
+        mentions.flatMap(({ object: { document }, field: { path } }) => {
+          if (document instanceof PatchView)
+            return document.outer === reading ? formatPath(document.pathInOuter(path)) : [];
+          return document === reading ? formatPath(path) : [];
+        }),
+      );
       return strayChange(reading.root, edited[i]?.root ?? new Field(undefined), intended);
     })
     .find(Boolean);
@@ -67,7 +74,9 @@ function renameTo(mention: Mention, newName: string, scope: Scope): ReturnType<R
   const refused = obstacle(mention, scope) ?? (problem && `The name of a ${title} ${problem}.`);
   if (refused) return { refused };
   const mentions = newName === mention.name ? [] : mentionsOf(mention, scope);
-  const taken = clash(mentions, newName, scope);
+  const [first, ...others] = mentions;
+  const taken =
+    clash(mentions, newName, scope) ?? (first && new OverlayCheck([first, ...others], newName, scope).obstacle());
   if (taken) return { refused: taken };
 
   const elsewhere = [];

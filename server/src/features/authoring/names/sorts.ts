@@ -45,3 +45,7 @@ export const OBJECT_SORTS: readonly Sort[] = [
   PRIORITY_CLASS,
   RUNTIME_CLASS,
 ];
+
+export function sortOf({ group, kind }: { readonly group: string; readonly kind: string }): Sort | undefined {
+  return OBJECT_SORTS.find((sort) => sort.group === group && sort.title === kind);
+}

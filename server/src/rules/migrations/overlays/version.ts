@@ -5,7 +5,13 @@ import type { Edit } from '../../../manifest/edit/edit';
 import type { KubeObject } from '../../../manifest/objects';
 import { type Amendment, isPatchAmendment, type PatchAmendment } from '../../../workspace/kustomize/amendments';
 import { literal, matchesPart, matchesVersion } from '../../../workspace/kustomize/selection';
-import { commonTouchesOf, relationOf, type Touch, touchesOf } from '../../../workspace/kustomize/touches';
+import {
+  changesIdentity,
+  commonTouchesOf,
+  relationOf,
+  type Touch,
+  touchesOf,
+} from '../../../workspace/kustomize/touches';
 import { successorOf } from '../conversions';
 import { migration } from '../migration';
 import { Edited } from './edited';
@@ -167,13 +173,6 @@ export class VersionChange {
       if (labels) following.doubt(labels, 'adds labels to selectors, which Kustomize finds by API group');
     }
   }
-}
-
-/** Later patches then know the object by another name. */
-function changesIdentity({ path: [first, second], effect }: Touch): boolean {
-  return (
-    effect !== 'read' && (first === 'kind' || first === 'apiVersion' || (first === 'metadata' && second === 'name'))
-  );
 }
 
 /** A default that is written out, or a field that is dropped, suits the base, and may not suit what a patch makes of it. */
