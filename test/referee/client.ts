@@ -90,6 +90,11 @@ export class Referee {
     return this.ask('schedule', { featureGates, question });
   }
 
+  /** How long the scheduler takes to place and bind pods. Loading is left out. */
+  timePlacement(question: Protocol.PlacementQuestion): Promise<Protocol.PlacementTiming> {
+    return this.ask('timePlacement', question);
+  }
+
   /** How long the scheduler takes to refuse a pod, once for each repeat. Loading is left out. */
   timeRefusal(question: Protocol.RefusalQuestion): Promise<Protocol.RefusalTiming[]> {
     return this.ask('timeRefusal', question);

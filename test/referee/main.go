@@ -56,19 +56,20 @@ func method[Question, Answer any](answer func(Question) (Answer, error)) handler
 }
 
 var methods = map[string]handler{
-	"allocate":    method(allocate),
-	"convert":     method(convert),
-	"create":      method(create),
-	"discover":    method(discover),
-	"gates":       method(gates),
-	"http":        method(rawRequest),
-	"kubeconfig":  method(kubeconfig),
-	"lifecycle":   method(lifecycle),
-	"podSecurity": method(podSecurity),
-	"schedule":    method(schedule),
-	"timeRefusal": method(timeRefusal),
-	"selector":    method(selector),
-	"yaml":        method(readYAML),
+	"allocate":      method(allocate),
+	"convert":       method(convert),
+	"create":        method(create),
+	"discover":      method(discover),
+	"gates":         method(gates),
+	"http":          method(rawRequest),
+	"kubeconfig":    method(kubeconfig),
+	"lifecycle":     method(lifecycle),
+	"podSecurity":   method(podSecurity),
+	"schedule":      method(schedule),
+	"timeRefusal":   method(timeRefusal),
+	"timePlacement": method(timePlacement),
+	"selector":      method(selector),
+	"yaml":          method(readYAML),
 }
 
 func answer(question request) (reply response) {

@@ -167,6 +167,8 @@ export interface SimulatedCluster {
   inventory: readonly object[];
   /** Leaves out the ExtendedResourceToleration admission plugin. */
   stock?: boolean;
+  /** A KubeSchedulerConfiguration, of which the profiles are used. */
+  configuration?: object;
 }
 
 export interface ScheduleQuestion extends SimulatedCluster, Debuggable {
@@ -218,6 +220,14 @@ export interface ScheduleAnswer {
   /** At least once, a pod was given a node and could then not be bound to it. */
   bindingFailed?: true;
 }
+
+export interface PlacementQuestion extends SimulatedCluster {
+  /** Claims that they name are in the inventory. */
+  pods: readonly object[];
+}
+
+/** Never record it. */
+export type PlacementTiming = { processorMs: number; bound: number };
 
 export interface RefusalQuestion extends SimulatedCluster {
   /** It must fit nowhere, and get as far as the nodes. Claims that it names are in the inventory. */

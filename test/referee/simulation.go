@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -19,6 +20,9 @@ import (
 	"k8s.io/klog/v2"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/kubernetes/pkg/scheduler"
+	schedulerconfig "k8s.io/kubernetes/pkg/scheduler/apis/config"
+	schedulerscheme "k8s.io/kubernetes/pkg/scheduler/apis/config/scheme"
+	schedulervalidation "k8s.io/kubernetes/pkg/scheduler/apis/config/validation"
 	"k8s.io/utils/ptr"
 )
 
@@ -44,6 +48,8 @@ type simulation struct {
 type simulatedCluster struct {
 	Inventory []manifest `json:"inventory"`
 	Stock     bool       `json:"stock"`
+	// A KubeSchedulerConfiguration, of which the profiles are used.
+	Configuration json.RawMessage `json:"configuration"`
 }
 
 func newSimulation(ctx context.Context, c simulatedCluster, options ...scheduler.Option) (s *simulation, err error) {
@@ -58,6 +64,18 @@ func newSimulation(ctx context.Context, c simulatedCluster, options ...scheduler
 		if err = s.store.load(resourceOf(m.object), m.object); err != nil {
 			return nil, m.blame(err)
 		}
+	}
+	if c.Configuration != nil {
+		decoded, version, err := schedulerscheme.Codecs.UniversalDecoder().Decode(c.Configuration, nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		configuration := decoded.(*schedulerconfig.KubeSchedulerConfiguration)
+		configuration.APIVersion = version.GroupVersion().String()
+		if err := schedulervalidation.ValidateKubeSchedulerConfiguration(configuration); err != nil {
+			return nil, err
+		}
+		options = append(options, scheduler.WithProfiles(configuration.Profiles...))
 	}
 	s.schedulerInformers = scheduler.NewInformerFactory(s.store.client, 0)
 	noEvents := func(string) events.EventRecorderLogger { return &events.FakeRecorder{} }
