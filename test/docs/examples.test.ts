@@ -16,7 +16,8 @@ const WITHOUT_FIX = `
   selector-limit too-many-devices unmapped-id unreadable-file volume-without-idmap yaml-syntax
 `.split(/\s+/);
 const FIXED_ON_REQUEST = `
-  admin-access-label api-not-served conflicting-fields differs-from-template does-not-fit feature-gate-off
+  admin-access-label api-not-served conflicting-fields differs-from-template does-not-fit does-not-fit-together
+  feature-gate-off
   incomplete-pool invalid-name invalid-resources mixed-schedulers needs-cluster-switch render-needs-value rollout-stalls root-not-allowed
   selector-mismatch selector-needs-gate unreachable-min-count user-namespace-conflict
 `.split(/\s+/);

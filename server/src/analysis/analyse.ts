@@ -156,7 +156,7 @@ function onFarInventory(
 }
 
 /** Pods that only have limits are also served by Nodes alone, whatever class some other cluster has for them. */
-function ownInventoryOf(workload: Workload, needs: Needs, scope: Scope): InventoryInUse | undefined {
+export function ownInventoryOf(workload: Workload, needs: Needs, scope: Scope): InventoryInUse | undefined {
   const found = ownInventoryFor(scope, needs);
   if (found?.isBinding || claimsIn(workload).some(({ isImplicit }) => !isImplicit)) return found;
   const resources = writtenPodsOf(workload).flatMap((pod) => pod.resources);

@@ -2,8 +2,10 @@ import { groupBy } from '../base/collections';
 import type { ClusterNode, ResidentPod } from '../devices/inventoryModel';
 import { type ForeignPlacement, KUEUE_LABEL } from '../kube/owners/placement';
 import { HOSTNAME } from '../kube/selectors';
-import { isPassing, TOLERATES_ALL } from '../kube/taints';
+import { TOLERATES_ALL } from '../kube/taints';
+import type { NodeInfo } from '../scheduler/cluster';
 import { withNewNodes } from '../scheduler/newNodes';
+import type { Snapshot } from '../scheduler/snapshot';
 import { withPodFields, type Workload } from '../scheduler/workload';
 import { SCHEDULING_GROUP } from '../workspace/references';
 import type { Scope } from '../workspace/scope';
@@ -71,17 +73,23 @@ function preemptsBelow({ spec, pod }: WrittenPod, scope: Scope): number | undefi
   return value?.number ?? BUILT_IN_PRIORITIES.get(name.string ?? '') ?? 0;
 }
 
-/** The scheduler evicts pods for their room on a node, and never for the devices of their claims. */
-function byPreemption(fit: Fit, scope: Scope): Relief | undefined {
-  const [{ workload }, { snapshot }] = [fit, fit.setting];
-  const priorities = writtenPodsOf(workload).map((pod) => preemptsBelow(pod, scope.of(pod.object)));
+/** The cluster without the pods that all of these may evict. They give up their room on a node, and never their devices. */
+export function afterPreemption(
+  pods: readonly WrittenPod[],
+  snapshot: Snapshot,
+  scope: Scope,
+): { cleared: Snapshot; relief: Relief } | undefined {
+  const priorities = pods.map((pod) => preemptsBelow(pod, scope.of(pod.object)));
   const priority = priorities.reduce<number>((least, one) => Math.min(least, one ?? HIGHEST_USER_PRIORITY), Infinity);
   if (priorities.length === 0 || priority <= snapshot.neighbours.residents().lowestPriority) return undefined;
   const lower = (): ResidentPod[] => snapshot.cluster.inventory.pods.filter((pod) => pod.priority < priority);
   const cleared = snapshot.variant(`from priority ${priority}`, () => snapshot.without({ pods: lower(), claims: [] }));
-  return mayFit(refit(fit, workload, cleared))
-    ? { kind: 'preemption', priority: priorities.includes(undefined) ? undefined : priority }
-    : undefined;
+  return { cleared, relief: { kind: 'preemption', priority: priorities.includes(undefined) ? undefined : priority } };
+}
+
+function byPreemption(fit: Fit, scope: Scope): Relief | undefined {
+  const after = afterPreemption(writtenPodsOf(fit.workload), fit.setting.snapshot, scope);
+  return after && mayFit(refit(fit, fit.workload, after.cleared)) ? after.relief : undefined;
 }
 
 /** A queue holds pods until there is room, and another scheduler may make room. Kueue also adds tolerations. */
@@ -116,16 +124,30 @@ function sortOf({ labels, allocatable }: ClusterNode): string {
   return [...[...KARPENTER_LABELS, ...SIZE_AND_ZONE].map((key) => labels.get(key)), ...extended].join();
 }
 
-/** One more node of each sort must make a difference. The autoscaler goes on adding them while pods are left. */
-function byAutoscaler(fit: Fit): Relief | undefined {
-  const [{ workload }, { snapshot }] = [fit, fit.setting];
-  const marked = workload.isDaemonSet ? [] : snapshot.cluster.inventory.nodes.filter(autoscalerOf);
-  if (marked.length === 0) return undefined;
-  const added = [...groupBy(marked, sortOf).values()]
+/** One node of each sort that an autoscaler would add more of. */
+export function autoscaledNodes({ cluster }: Snapshot): NodeInfo[] {
+  const marked = cluster.nodes.flatMap((node) =>
+    node.object && autoscalerOf(node.object) ? { node, ...node.object } : [],
+  );
+  return [...groupBy(marked, sortOf).values()]
     .flatMap((alike) => alike.slice(0, 1))
     .sort((a, b) => b.allocatable.size - a.allocatable.size)
     .slice(0, MOST_NEW_NODES)
-    .map((like) => ({ name: NEW + like.name, like, taints: like.taints.filter((taint) => !isPassing(taint)) }));
+    .map(({ node }) => node);
+}
+
+export function autoscalerRelief({ object, name }: NodeInfo): Relief {
+  return { kind: 'autoscaler', name: (object && autoscalerOf(object)) ?? '', like: name };
+}
+
+/** One more node of each sort must make a difference. The autoscaler goes on adding them while pods are left. */
+function byAutoscaler(fit: Fit): Relief | undefined {
+  const [{ workload }, { snapshot }] = [fit, fit.setting];
+  const added = (workload.isDaemonSet ? [] : autoscaledNodes(snapshot)).map((like) => ({
+    name: NEW + like.name,
+    like,
+  }));
+  if (added.length === 0) return undefined;
   const grown = refit(
     fit,
     workload,
@@ -135,7 +157,7 @@ function byAutoscaler(fit: Fit): Relief | undefined {
   const needsOneNode = tiedBy || (barrier?.requirement.kind === 'pod-affinity' && barrier.requirement.key === HOSTNAME);
   const helps = mayFit(grown) || (!needsOneNode && (grown.placed?.count ?? 0) > (fit.placed?.count ?? 0));
   const { like } = (helps && added.find(({ name }) => grown.nodes.includes(name))) || {};
-  return like && { kind: 'autoscaler', name: autoscalerOf(like) ?? '', like: like.name };
+  return like && autoscalerRelief(like);
 }
 
 /** `fit` has any scheduling gates lifted. */

@@ -2,6 +2,7 @@ import type { Claim } from '../allocator/claim';
 import { nearest } from '../base/nearest';
 import { RESOURCE_GROUP } from '../kube/claims';
 import { allocatedClaimNamed } from '../devices/inventory';
+import type { Inventory } from '../devices/inventoryModel';
 import type { KubeObject } from '../manifest/objects';
 import type { Snapshot } from '../scheduler/snapshot';
 import { claimsIn, withClaims, type Workload } from '../scheduler/workload';
@@ -49,7 +50,7 @@ export function classInDoubt(classes: Classes, scope: Scope, within?: InventoryI
 }
 
 /** A ResourceClaim that the inventory shows to hold devices must not compete with itself. */
-function withAllocations(workload: Workload, { inventory }: InventoryInUse, scope: Scope): Workload {
+export function withAllocations(workload: Workload, inventory: Inventory, scope: Scope): Workload {
   const held = new Map<Claim, Claim>();
   for (const claim of claimsIn(workload)) {
     const { object } = originOf(claim);
@@ -69,7 +70,16 @@ function inputsOf(workload: Workload, inUse: InventoryInUse, classes: Classes): 
   ]);
   const selectors = JSON.stringify([...classes.values()].map((found) => found?.selectors));
   const { wanted, topologyKey, settlesAt } = workload;
-  return [inUse.inventory, inUse.isImported, selectors, wanted, topologyKey, settlesAt, ...pods];
+  return [
+    inUse.inventory,
+    inUse.isImported,
+    inUse.scheduler?.object,
+    selectors,
+    wanted,
+    topologyKey,
+    settlesAt,
+    ...pods,
+  ];
 }
 
 /**
@@ -95,11 +105,12 @@ export function trial(
   const last = scope.memoFor<{ inputs?: unknown[]; fit?: Fit }>(owner, `fit of ${part} on ${inUse.name}`, () => ({}));
   if (last.fit && last.inputs?.length === inputs.length && last.inputs.every((input, i) => input === inputs[i]))
     return last.fit;
-  last.fit = fit(withAllocations(workload, inUse, scope), inUse.inventory, {
+  last.fit = fit(withAllocations(workload, inUse.inventory, scope), inUse.inventory, {
     snapshot,
     findClass: (name) => classes.get(name),
     listsEveryClass: inUse.isImported,
     gateIsOn: gatesOf(scope),
+    profile: inUse.scheduler?.profile,
   });
   last.inputs = inputs;
   return last.fit;

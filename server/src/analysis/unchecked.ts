@@ -2,29 +2,43 @@ import { groupBy } from '../base/collections';
 import type { ForeignPlacement } from '../kube/owners/placement';
 import type { Gap } from '../scheduler/filters/filter';
 import type { FitAnalysis } from './analyse';
-import { type Omission, writtenPodsOf } from './subject/subject';
+import type { InventoryInUse } from './inventory/ownInventory';
+import { type Omission, type Subject, writtenPodsOf } from './subject/subject';
 import { Unknown } from './unknown';
 
 /** A hard constraint of the pods that the verdict does not apply. */
 export type Unchecked =
   /** `names` are the resources, labels, volumes and so on that it is about. */
-  { readonly what: Gap['what'] | Omission['what']; readonly names: readonly string[] } | ForeignPlacement;
+  | {
+      readonly what: Gap['what'] | Omission['what'] | 'default-spread' | 'scheduling-gate';
+      readonly names: readonly string[];
+    }
+  | ForeignPlacement;
+
+function gathered(parts: readonly (Gap | Omission)[]): Unchecked[] {
+  return [...groupBy(parts, ({ what }) => what)].map(([what, same]) => ({
+    what,
+    names: [...new Set(same.flatMap(({ name }) => name || []))],
+  }));
+}
+
+/** For lack of something in the inventory. */
+export function uncheckedOn(inUse: InventoryInUse | undefined, gaps: readonly Gap[]): Unchecked[] {
+  const lacksPods = inUse?.lacksPods && inUse.inventory.nodes.length > 0;
+  return gathered([...gaps, ...(lacksPods ? [{ what: 'resident-pods' } as const] : [])]);
+}
+
+/** On any inventory. */
+export function uncheckedIn({ workload, caveats }: Subject): Unchecked[] {
+  const ofPods = writtenPodsOf(workload).flatMap(({ omissions }) => omissions);
+  return [
+    ...gathered([...ofPods, ...caveats.filter((caveat) => caveat.kind === 'omission')]),
+    ...caveats.filter((caveat) => caveat.kind === 'placement'),
+  ];
+}
 
 /** Empty for a claim on its own, which is a question about devices only. */
 export function uncheckedOf({ subject, answer, inventory }: FitAnalysis): Unchecked[] {
   if (answer instanceof Unknown || subject.role === 'claim') return [];
-  const lacksPods = inventory?.lacksPods && inventory.inventory.nodes.length > 0;
-  const parts: readonly (Gap | Omission)[] = [
-    ...answer.gaps,
-    ...(lacksPods ? [{ what: 'resident-pods' } as const] : []),
-    ...writtenPodsOf(subject.workload).flatMap(({ omissions }) => omissions),
-    ...subject.caveats.filter((caveat) => caveat.kind === 'omission'),
-  ];
-  return [
-    ...[...groupBy(parts, ({ what }) => what)].map(([what, same]) => ({
-      what,
-      names: [...new Set(same.flatMap(({ name }) => name || []))],
-    })),
-    ...subject.caveats.filter((caveat) => caveat.kind === 'placement'),
-  ];
+  return [...uncheckedOn(inventory, answer.gaps), ...uncheckedIn(subject)];
 }

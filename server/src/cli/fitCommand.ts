@@ -27,13 +27,13 @@ function summaryOf(verdicts: readonly Verdict[], files: number): string {
   return `${tallies.join(', ')}. Each object is judged on its own.`;
 }
 
-/** False, with a note, if claims in the file may be missed. */
-function isFullySeen(service: Service, path: string): boolean {
+/** False, with a note, if some of `what` the file has may be missed. */
+export function isFullySeen(service: Service, path: string, what = 'Claims'): boolean {
   const cause = service.localFindings(path).find(({ report }) => report.rule.hidesContent);
-  if (cause) printNote(headline(place(service, cause)), '  Claims in this file may be missed or miscounted.');
+  if (cause) printNote(headline(place(service, cause)), `  ${what} in this file may be missed or miscounted.`);
   // Text that is too broken to be known as Kubernetes gets no finding.
   else if (service.fileAt(path)?.documents.some(({ problems }) => problems.some(({ kind }) => kind === 'syntax')))
-    printNote(`${displayPath(path)} is not valid YAML, so claims in it may be missed.`);
+    printNote(`${displayPath(path)} is not valid YAML, so ${what.toLowerCase()} in it may be missed.`);
   else return true;
   return false;
 }

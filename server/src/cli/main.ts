@@ -10,22 +10,25 @@ Usage:
   kubefit check [PATH...|-] [--format text|json|sarif|github] [--fail-on error|warning]
                 [--baseline FILE | --write-baseline FILE | --no-baseline] [--render]
   kubefit fit   [PATH...|-] [--format text|json] [--fail-on misfit|unknown] [--render]
+  kubefit plan  [PATH...|-] [--drain NODE]... [--add-nodes LIKE_NODE=N]... [--scale KIND/NAME=N]...
+                [--each-node] [--format text|json]
   kubefit fix   [PATH...|-] [--unsafe] [--diff]
   kubefit why   [NAMESPACE/]POD [--context NAME | --inventory PATH] [--format text|json]
   kubefit import [--context NAME] [--out FILE]
   kubefit lsp --stdio
 
-For check, fit, fix and why:
+For check, fit, plan, fix and why:
   --config FILE                   use this file in place of the nearest .kubefit.yaml
   --inventory PATH|sample:NAME    the devices to fit against; may be repeated
   --feature-gates A=true,B=false  the cluster's feature gates
   --stock                         every gate and API version not listed is at its default
 
 --render runs helm and kustomize, and judges what each chart and overlay deploys.
+plan places all the workloads together. --each-node drains every node in turn, however many there are.
 --write-baseline records today's findings, and --baseline hides them, so that only new ones count.
 
 A PATH is a file or a folder, by default the current one; - is standard input.
-Exit status: 1 for findings (check) or a misfit on your own devices (fit, why), 2 if the command could not run.`;
+Exit status: 1 for findings (check) or a misfit on your own devices (fit, plan, why), 2 if the command could not run.`;
 
 interface Command {
   readonly flags: readonly Flag[];
@@ -46,6 +49,13 @@ const COMMANDS = new Map<string, Command>([
     {
       flags: [...COMMON_FLAGS, 'format', 'fail-on', 'render'],
       load: async () => (await import('./fitCommand')).fitCommand,
+    },
+  ],
+  [
+    'plan',
+    {
+      flags: [...COMMON_FLAGS, 'format', 'drain', 'add-nodes', 'scale', 'each-node'],
+      load: async () => (await import('./planCommand')).planCommand,
     },
   ],
   [

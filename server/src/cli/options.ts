@@ -17,6 +17,10 @@ const FLAGS = {
   'no-baseline': { type: 'boolean' },
   unsafe: { type: 'boolean' },
   diff: { type: 'boolean' },
+  drain: { type: 'string', multiple: true },
+  'add-nodes': { type: 'string', multiple: true },
+  scale: { type: 'string', multiple: true },
+  'each-node': { type: 'boolean' },
   context: { type: 'string' },
   out: { type: 'string' },
 } as const;

@@ -55,6 +55,12 @@ export class ManifestFile {
     return this.starts.get(document.trunk ?? document);
   }
 
+  /** That of the object's first key, from 0. */
+  lineOf({ document, root }: KubeObject): number {
+    const { start } = document.spanOf((root.children()[0] ?? root).path, 'key');
+    return this.lines.positionAt((this.startOf(document) ?? 0) + start).line;
+  }
+
   documentAt(offset: number): ManifestDocument | undefined {
     return this.documents[countLeading(this.documents, (document) => (this.starts.get(document) ?? 0) <= offset) - 1];
   }

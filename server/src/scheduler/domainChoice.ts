@@ -2,23 +2,34 @@
 // It favours domains that take more of the pods it has seen, and domains that they leave fuller.
 import { itemAt, sum } from '../base/collections';
 import type { NodeInfo } from './cluster';
-import { FULL, SCORED_RESOURCES } from './scoring';
+import { SCORED_RESOURCES } from './scores/nodeResources';
+import { FULL } from './scores/score';
 import type { Simulation } from './simulation';
+import { totalOn } from './tally';
 
 /** The scheduler rounds its scores, and these are not rounded. */
-const ROUNDING = 2;
+export const ROUNDING = 2;
 
 export interface DomainRoom {
   readonly nodes: readonly NodeInfo[];
   readonly room: number;
 }
 
-/** Makes the domain's score for when `seen` pods exist. */
-function scorer({ kinds }: Simulation, { nodes, room }: DomainRoom): (seen: number) => number {
-  const { pod } = itemAt(kinds, 0);
+/** Makes the domain's score for when `seen` pods of a kind exist. */
+export function domainScorer(
+  { kinds, nobody }: Simulation,
+  { nodes, room }: DomainRoom,
+  kind = 0,
+  assumed = nobody,
+): (seen: number) => number {
+  const { pod } = itemAt(kinds, kind);
+  const takenOf = (name: string): number => {
+    const perKind = kinds.map((other) => other.pod?.scoredRequests.get(name) ?? 0);
+    return sum(nodes, (node) => (node.occupancy.scoredRequests.get(name) ?? 0) + totalOn(assumed.on(node), perKind));
+  };
   const loads = SCORED_RESOURCES.map((name) => ({
     total: sum(nodes, ({ object }) => object?.allocatable.get(name) ?? 0),
-    taken: sum(nodes, ({ occupancy }) => occupancy.scoredRequests.get(name) ?? 0),
+    taken: takenOf(name),
     asked: (pod?.scoredWhilePlaced ?? pod?.scoredRequests)?.get(name) ?? 0,
   })).filter(({ total }) => total > 0);
   return (seen) => {
@@ -34,12 +45,12 @@ export function temptingDomains<T extends DomainRoom>(simulation: Simulation, do
   const small = domains.filter(({ room }) => room < wanted);
   // Pods of several kinds come in any order, so no score is sure.
   if (small.length === 0 || kinds.length > 1) return small;
-  const large = domains.filter(({ room }) => room >= wanted).map((domain) => scorer(simulation, domain));
+  const large = domains.filter(({ room }) => room >= wanted).map((domain) => domainScorer(simulation, domain));
   const toBeat = Array.from({ length: wanted - settlesAt + 1 }, (_, more) =>
     large.reduce((best, scoreAt) => Math.max(best, scoreAt(settlesAt + more)), 0),
   );
   return small.filter((domain) => {
-    const scoreAt = scorer(simulation, domain);
+    const scoreAt = domainScorer(simulation, domain);
     return toBeat.some((best, more) => scoreAt(settlesAt + more) + ROUNDING >= best);
   });
 }

@@ -1,5 +1,5 @@
 import type { Claim } from '../allocator/claim';
-import { Numbering } from '../base/collections';
+import { cached, itemAt, Numbering } from '../base/collections';
 import type { AffinityTerm } from '../kube/pod/neighbours';
 import { sameValue, type Value } from '../kube/value';
 import { resourceOf } from './filters/dynamicResources';
@@ -41,21 +41,39 @@ function describer(pods: readonly PodSet[], { cluster, neighbours }: Snapshot): 
   };
 }
 
+/** Where scores decide between workloads, pods are alike only if they are also scored alike, and under the same rules. */
+function describeInPlan({ pod, partOf }: PodSet, numbers: Numbering<unknown>): string {
+  if (!pod || !partOf) return '';
+  const parts = [
+    [pod.preferredNodes, pod.images, [...pod.scoredRequests], [...(pod.scoredWhilePlaced ?? [])]],
+    pod.isSpreadByDefault && [...pod.labels],
+    numbers.of(partOf.isDaemonSet || partOf.topologyKey !== undefined ? partOf : partOf.closedNodes),
+  ];
+  return JSON.stringify(parts);
+}
+
+export interface Kinds {
+  readonly kinds: readonly PodSet[];
+  /** For each of the sets given. */
+  readonly kindOf: readonly number[];
+}
+
 /** A gang may list its pods one by one. Those that ask for the same are one kind. */
-export function kindsOf(pods: readonly PodSet[], snapshot: Snapshot): readonly PodSet[] {
-  if (pods.length === 1) return pods;
-  const describe = describer(pods, snapshot);
-  const kinds: { readonly first: PodSet; readonly text: string; count: number }[] = [];
-  for (const podSet of pods) {
-    const [{ claims, count }, text] = [podSet, describe(podSet.pod)];
-    const kind = kinds.find(
-      ({ first, text: other }) =>
-        other === text &&
-        first.claims.length === claims.length &&
-        first.claims.every((use, i) => isSameUse(use, claims[i])),
-    );
-    if (kind) kind.count += count;
-    else kinds.push({ first: podSet, text, count });
-  }
-  return kinds.map(({ first, count }) => ({ ...first, count }));
+export function kindsOf(pods: readonly PodSet[], snapshot: Snapshot): Kinds {
+  if (pods.length === 1) return { kinds: pods, kindOf: [0] };
+  const [describe, numbers] = [describer(pods, snapshot), new Numbering<unknown>()];
+  const kinds: PodSet[] = [];
+  const byText = new Map<string, number[]>();
+  const kindOf = pods.map((podSet) => {
+    const { claims, count } = podSet;
+    const alike = cached(byText, describe(podSet.pod) + describeInPlan(podSet, numbers), () => []);
+    const kind = alike.find((other) => {
+      const uses = itemAt(kinds, other).claims;
+      return uses.length === claims.length && uses.every((use, i) => isSameUse(use, claims[i]));
+    });
+    if (kind === undefined) alike.push(kinds.push(podSet) - 1);
+    else kinds[kind] = { ...itemAt(kinds, kind), count: itemAt(kinds, kind).count + count };
+    return kind ?? kinds.length - 1;
+  });
+  return { kinds, kindOf };
 }

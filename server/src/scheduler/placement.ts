@@ -94,8 +94,11 @@ export function withPods(
   });
   const problem = simulation.problemOf(kind, simulation.groupOf(node), state.ties);
   const pods = tied.length > 0 ? 1 : Math.min(room, runLength(picks, problem, state.ledger));
+  // Pods without devices are many, and need no batch each.
+  const last = picks.length === 0 ? batches.at(-1) : undefined;
+  const grown = last?.kind === kind && last.picks.length === 0 && batches.with(-1, { ...last, pods: last.pods + pods });
   return {
-    batches: [...batches, { kind, picks, pods }],
+    batches: grown || [...batches, { kind, picks, pods }],
     counts: counts.with(kind, itemAt(counts, kind) + pods),
     state: {
       ledger: state.ledger.plus(picks, pods === Infinity ? 1 : pods),

@@ -5,9 +5,9 @@ import type { NodeInfo } from './cluster';
 import { failsToBind } from './filters/dynamicResources';
 import type { Group } from './groups';
 import { assumedOf, type Filling, type Placement, roomFor, stateOn, withPods } from './placement';
-import type { Feasible } from './scoring';
+import type { Feasible } from './scores';
 import { carriedOver, sharesState, Simulation, type State, UNTOUCHED } from './simulation';
-import { Assumed } from './tally';
+import { Assumed, NO_PODS } from './tally';
 
 /** The next pod on a node: what the allocator says, and the node's pods with it. */
 interface Step {
@@ -19,6 +19,8 @@ interface Step {
 export class Course {
   /** By the shared state, what is on the node (its group, if nothing is), and kind. */
   readonly steps = new Map<State, Map<Filling | Group, Step[]>>();
+  /** In some run, the allocator failed with an error, or ran out of budget. */
+  trouble?: 'error' | 'unknown';
 
   constructor(
     readonly simulation: Simulation,
@@ -33,6 +35,8 @@ export class Run {
   private readonly fillings: Map<NodeInfo, Filling>;
   private placed: readonly number[];
   private state: State;
+  /** What each pod of this run replaced. */
+  private readonly trail: { kind: number; node: NodeInfo; filling?: Filling; state: State }[] = [];
   private abort: Placement['abort'];
   private isUndecided: boolean;
 
@@ -51,6 +55,15 @@ export class Run {
     return { count: sum(this.placed, Number), fillings, state, abort, isUndecided };
   }
 
+  /** What the nodes share. It keeps its identity for as long as no pod takes from it. */
+  get shared(): State {
+    return this.state;
+  }
+
+  fillingOn(node: NodeInfo): Filling | undefined {
+    return this.fillings.get(node);
+  }
+
   wants(kind: number): boolean {
     return roomFor(this.course.simulation, kind, this.placed, this.course.limit) > 0;
   }
@@ -58,11 +71,15 @@ export class Run {
   feasibleAmong(kind: number, nodes: readonly NodeInfo[]): Feasible[] {
     const feasible: Feasible[] = [];
     for (const node of this.wants(kind) ? nodes : []) {
-      const isOpen = this.hasRoom(kind, node) && this.course.simulation.allows(kind, node, this.assumed);
-      const outcome = isOpen ? this.stepOn(kind, node)?.outcome : undefined;
+      const outcome = this.course.simulation.allows(kind, node, this.assumed) ? this.outcomeOn(kind, node) : undefined;
       if (outcome?.verdict === 'fits') feasible.push({ node, picks: outcome.picks });
     }
     return feasible;
+  }
+
+  /** What the allocator says, unless the node has no room. The checks that look at other nodes are left out. */
+  outcomeOn(kind: number, node: NodeInfo): Outcome | undefined {
+    return this.hasRoom(kind, node) ? this.stepOn(kind, node)?.outcome : undefined;
   }
 
   /** False if the node lacks the devices, or the pod cannot be bound to it. The checks must have passed. */
@@ -72,6 +89,7 @@ export class Run {
     if (step?.outcome.verdict !== 'fits') return false;
     const { picks } = step.outcome;
     const next = step.next ?? withPods(this.course.simulation, this.fillingOf(node), { kind, node, picks, room: 1 });
+    this.trail.push({ kind, node, filling: this.fillings.get(node), state: this.state });
     // A tie names its node, so only a step that leaves the shared state alone holds for other nodes.
     if (sharesState(this.state, next.state)) step.next = next;
     else this.state = carriedOver(next.state);
@@ -79,6 +97,18 @@ export class Run {
     this.assumed.add(kind, node, next.counts);
     this.placed = this.placed.with(kind, itemAt(this.placed, kind) + 1);
     return true;
+  }
+
+  /** Takes back the last pod. */
+  undo(): void {
+    const last = this.trail.pop();
+    if (!last) return;
+    const { kind, node, filling } = last;
+    if (filling) this.fillings.set(node, filling);
+    else this.fillings.delete(node);
+    this.state = last.state;
+    this.assumed.add(kind, node, filling?.counts ?? NO_PODS, -1);
+    this.placed = this.placed.with(kind, itemAt(this.placed, kind) - 1);
   }
 
   /** Places the rest without scores: round and round the nodes, one pod on each that takes it. */
@@ -129,6 +159,8 @@ export class Run {
     const outcome: Outcome | undefined = known[kind]?.outcome;
     if (outcome?.verdict === 'error') this.abort ??= { abort: outcome.abort, node, after: sum(this.placed, Number) };
     this.isUndecided ||= !outcome || outcome.verdict === 'unknown';
+    if (!outcome || outcome.verdict === 'error' || outcome.verdict === 'unknown')
+      this.course.trouble ??= outcome?.verdict === 'error' ? 'error' : 'unknown';
     return known[kind];
   }
 }

@@ -50,6 +50,8 @@ function reachOf(devices: readonly Device[], node: NodeInfo): NodeSelector | und
     : [{ labels: terms.flatMap(({ labels }) => labels), fields: terms.flatMap(({ fields }) => fields) }];
 }
 
+type Placed = Omit<Placement, 'count' | 'isUndecided'>;
+
 export interface Scheduled {
   /** With the pods that found a place, and their claims. */
   readonly snapshot: Snapshot;
@@ -63,7 +65,12 @@ export interface Scheduled {
 export function schedule(setting: Setting, workload: Workload): Scheduled {
   const simulation = new Simulation(workload, setting);
   const [best] = placeByDomain(simulation, simulation.wanted, simulation.newBudget());
-  const { fillings, state } = best ? likelyPlacement(simulation, best) : { fillings: [], state: UNTOUCHED };
+  return bind(simulation, best ? likelyPlacement(simulation, best) : { fillings: new Map(), state: UNTOUCHED });
+}
+
+/** The cluster with the pods of a placement on their nodes. */
+export function bind(simulation: Simulation, { fillings, state }: Placed): Scheduled {
+  const { setting } = simulation;
   const [pods, claims, sharedClaims] = [
     [] as Scheduled['pods'][number][],
     [] as AllocatedClaim[],
@@ -95,6 +102,7 @@ export function schedule(setting: Setting, workload: Workload): Scheduled {
         nodeName: node.name,
         origin: undefined,
         name,
+        owner: { kind: '', name: owner },
         priority: 0,
         isTerminating: false,
         claimNames,

@@ -9,13 +9,14 @@ import { cached, compare, itemAt } from '../base/collections';
 import { checkpoint } from '../base/interruption';
 import type { Device } from '../devices/inventoryModel';
 import { isExtendedResource } from '../kube/pod/resources';
+import { DEFAULT_PROFILE, type SchedulerProfile } from '../kube/schedulerProfile';
 import type { NodeInfo } from './cluster';
 import { daemonNodes, type Filtering, filteringOf } from './filters';
 import { failsToBind, problemOn, resourcesClaimedBy } from './filters/dynamicResources';
 import type { Check } from './filters/filter';
 import type { Group, Grouper, Grouping } from './groups';
 import { kindsOf } from './kinds';
-import { type Feasible, scorerFor } from './scoring';
+import { Scorer } from './scores';
 import type { Snapshot } from './snapshot';
 import { Assumed, NO_PODS } from './tally';
 import type { ClaimUse, PodSet, Workload } from './workload';
@@ -27,6 +28,8 @@ export interface Setting {
   /** For each of the verdict, the copies, the explanation and the suggestions. */
   readonly steps: number;
   readonly plainSteps?: number;
+  /** If it is not the default one. */
+  readonly profile?: SchedulerProfile;
 }
 
 /** The shared claims that a pod has allocated, with the node it was on and the devices it got. */
@@ -70,6 +73,8 @@ function leastRoom(checks: readonly Check[], node: NodeInfo, here: readonly numb
 /** One workload on one cluster: which nodes each kind of pod may use, and what happens when a pod is tried there. */
 export class Simulation {
   readonly kinds: readonly PodSet[];
+  /** For each of the workload's sets of pods. */
+  readonly kindOf: readonly number[];
   readonly nodes: readonly NodeInfo[];
   readonly grouper: Grouper;
   readonly grouping: Grouping;
@@ -85,13 +90,13 @@ export class Simulation {
   readonly nobody = new Assumed();
   private readonly aspects: Parameters<Grouper['group']>;
   private readonly local: readonly (readonly Check[])[];
-  private readonly coupled: readonly (readonly Check[])[];
+  readonly coupled: readonly (readonly Check[])[];
   /** By kind and node index, with no pod placed. */
   private readonly rooms: readonly (readonly number[])[];
   private readonly problems = new Map<Group, Map<string, Problem>>();
   private readonly firstOutcomes: readonly Map<Group, Outcome>[];
   private readonly surveys = new Map<number, Map<Group, Outcome>>();
-  private readonly scorers = new Map<number, ReturnType<typeof scorerFor>>();
+  private readonly scorers = new Map<number, Scorer>();
 
   constructor(
     readonly workload: Workload,
@@ -99,7 +104,7 @@ export class Simulation {
   ) {
     const { snapshot } = setting;
     const { cluster, allDevices, freeDevices, attributeNames } = snapshot;
-    this.kinds = kindsOf(workload.pods, snapshot);
+    ({ kinds: this.kinds, kindOf: this.kindOf } = kindsOf(workload.pods, snapshot));
     this.nodes = cluster.nodes;
     const daemon = workload.isDaemonSet && cluster.hasLabels ? this.kinds[0]?.pod : undefined;
     this.daemonNodes = daemon && daemonNodes(daemon, this.nodes).length;
@@ -182,13 +187,14 @@ export class Simulation {
     return this.admits(kind, node) && this.allows(kind, node);
   }
 
-  scoresOf(kind: number, feasible: readonly Feasible[], assumed = this.nobody): number[] {
-    const { kinds, workload, setting } = this;
-    const { pod } = itemAt(kinds, kind);
-    const scorer = cached(this.scorers, kind, () =>
-      scorerFor(pod && { pod, kind, kinds, workload, snapshot: setting.snapshot }),
-    );
-    return scorer(feasible, assumed);
+  scorerOf(kind: number): Scorer {
+    return cached(this.scorers, kind, () => {
+      const { kinds, setting } = this;
+      const podSet = itemAt(kinds, kind);
+      const { pod, partOf: workload = this.workload } = podSet;
+      const candidacy = pod && { pod, kind, kinds, workload, snapshot: setting.snapshot };
+      return new Scorer(podSet, candidacy, setting.profile ?? DEFAULT_PROFILE);
+    });
   }
 
   admits(kind: number, node: NodeInfo, ties = UNTOUCHED.ties): boolean {
@@ -244,7 +250,7 @@ export class Simulation {
       : this.solveIn(kind, this.groupOf(node), state, budget);
   }
 
-  private firstOutcome(kind: number, group: Group, budget: Budget): Outcome {
+  firstOutcome(kind: number, group: Group, budget: Budget): Outcome {
     return cached(itemAt(this.firstOutcomes, kind), group, () => this.solveIn(kind, group, UNTOUCHED, budget));
   }
 

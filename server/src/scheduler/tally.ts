@@ -12,6 +12,12 @@ export interface Tally {
   readonly perKind: readonly number[];
 }
 
+/** A filter or a score reads the tally in each node's domain. */
+export interface Reading {
+  readonly tally: Tally;
+  readonly topology: Topology;
+}
+
 export function tallyOf<T extends { readonly node: NodeInfo }>(
   { domainOf, domains }: Topology,
   residents: readonly T[],
@@ -59,7 +65,8 @@ export class DomainCounts {
   add(kind: number, node: NodeInfo, pods: number): void {
     const [domain, amount] = [itemAt(this.tally.domainOf, node.index), itemAt(this.tally.perKind, kind) * pods];
     if (domain < 0 || amount === 0) return;
-    if (this.lowest?.count === this.of(domain)) this.lowest.domains--;
+    if (amount < 0) this.lowest = undefined;
+    else if (this.lowest?.count === this.of(domain)) this.lowest.domains--;
     this.counts[domain] = this.of(domain) + amount;
     this.total += amount;
   }
@@ -88,10 +95,21 @@ export class Assumed {
     });
   }
 
-  /** `counts` are those of the node with the new pod. */
-  add(kind: number, node: NodeInfo, counts: readonly number[]): void {
+  /** `counts` are those of the node with one pod more, or one fewer. */
+  add(kind: number, node: NodeInfo, counts: readonly number[], pods: 1 | -1 = 1): void {
     this.byNode.set(node, counts);
-    for (const tally of this.tallies.values()) tally.add(kind, node, 1);
+    for (const tally of this.tallies.values()) tally.add(kind, node, pods);
+  }
+
+  /** The same for nodes that these readings cannot tell apart. Only a pod on the node itself changes it. */
+  placeIn(readings: readonly Reading[], node: NodeInfo): string {
+    let place = '';
+    for (const { tally, topology } of readings) {
+      const domain = itemAt(topology.domainOf, node.index);
+      const isAlone = topology.domains[domain]?.nodes.length === 1;
+      place += isAlone ? `=${this.countsOf(tally).of(domain)}` : `#${domain}`;
+    }
+    return place;
   }
 }
 

@@ -5,7 +5,6 @@ import { failsToBind } from './filters/dynamicResources';
 import type { Group } from './groups';
 import { Filler, type Placement } from './placement';
 import { Course, Run } from './run';
-import { bestOf } from './scoring';
 import { isConfined, Simulation, type State } from './simulation';
 
 // The scheduler takes any of the nodes with the best score. Where one pod's node decides where the next can go, the
@@ -17,7 +16,7 @@ const FEWEST_RUNS = 4;
 const MOST_RUNS = 400;
 const MOST_ORDERS = 6;
 /** With more feasible nodes than this the scheduler scores only some of them, so that any may win. */
-const ALWAYS_SCORED = 100;
+export const ALWAYS_SCORED = 100;
 
 /** How the pods of a workload bear on each other across nodes. */
 export interface Coupling {
@@ -121,10 +120,7 @@ export class TieExplorer {
     this.scored += nodes.length;
     // A DaemonSet's pods have their nodes already, and come in any order.
     const isOpen = this.simulation.workload.isDaemonSet || (takesAny && feasible.length > ALWAYS_SCORED);
-    const best =
-      isOpen || feasible.length < 2
-        ? feasible
-        : bestOf(feasible, this.simulation.scoresOf(kind, feasible, run.assumed));
+    const best = isOpen ? feasible : this.simulation.scorerOf(kind).bestOf(feasible, run.assumed);
     // A pod that fails to bind is tried again, and gets on only if another node is as good.
     return best.map(({ node }) => node).filter((node) => !failsToBind(itemAt(this.simulation.kinds, kind), node));
   }

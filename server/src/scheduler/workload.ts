@@ -36,6 +36,8 @@ export interface PodSet {
   readonly pod?: IncomingPod;
   /** How many such pods there are. It matters only beside other kinds. */
   readonly count: number;
+  /** Where the pods of several workloads are placed together, the one whose rules hold for these. */
+  readonly partOf?: Workload;
 }
 
 /** What is to be placed: a lone claim, a pod, the replicas of a controller, or a gang. */
@@ -49,6 +51,8 @@ export interface Workload {
   readonly settlesAt?: number;
   /** It wants one pod on every node that it selects and tolerates. */
   readonly isDaemonSet?: boolean;
+  /** The names of nodes that take none of its pods, whatever they tolerate. */
+  readonly closedNodes?: ReadonlySet<string>;
 }
 
 /** A claim or template on its own, as one pod that uses nothing else. */

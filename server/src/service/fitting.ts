@@ -118,7 +118,7 @@ export class Fitting {
     );
     if (askers.length === 0) return false;
     if (file.path !== shown.path && !file.objects.some(({ kind }) => HARDWARE.includes(kind))) return true;
-    const object = askers.findLast((one) => this.lineOf(one) <= line);
+    const object = askers.findLast((one) => this.context.file.lineOf(one) <= line);
     const end = object && (file.startOf(object.document) ?? 0) + object.document.text.length;
     return end !== undefined && line <= file.lines.positionAt(end).line;
   }
@@ -127,7 +127,7 @@ export class Fitting {
   lineNow({ kind, name, line }: Omit<FitReport['entries'][number], 'verdict'>): number {
     const lines = this.fitted()
       .filter((object) => object.kind === kind && (object.name ?? '') === name)
-      .map((object) => this.lineOf(object));
+      .map((object) => this.context.file.lineOf(object));
     return lines.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? line;
   }
 
@@ -144,7 +144,7 @@ export class Fitting {
     const entries = objects.map((object) => {
       const [analysis, matches] = [analyse(object, scope), matchesOf(object, scope)];
       const verdict = analysis ? verdictOf(analysis) : matches ? tellMatches(matches).verdict : 'unknown';
-      return { kind: object.kind, name: object.name ?? '', line: this.lineOf(object), verdict };
+      return { kind: object.kind, name: object.name ?? '', line: this.context.file.lineOf(object), verdict };
     });
     const object = this.nearest(objects, line);
     const [analysis, matches] = object ? [analyse(object, scope), matchesOf(object, scope)] : [];
@@ -181,7 +181,7 @@ export class Fitting {
     const { subject, answer, inventory, running } = analysis;
     const fit = answer instanceof Unknown ? undefined : answer;
     const result = (copies = fit ? fit.copies().count : 0): FitResult => ({
-      line: this.lineOf(object) + 1,
+      line: this.context.file.lineOf(object) + 1,
       kind: object.kind,
       namespace: scope.namespaceOf(object) ?? null,
       name: object.name ?? null,
@@ -219,12 +219,6 @@ export class Fitting {
   }
 
   private nearest(objects: readonly KubeObject[], line: number): KubeObject | undefined {
-    return objects.findLast((object) => this.lineOf(object) <= line) ?? objects[0];
-  }
-
-  private lineOf({ document, root }: KubeObject): number {
-    const { file } = this.context;
-    const { start } = document.spanOf((root.children()[0] ?? root).path, 'key');
-    return file.lines.positionAt((file.startOf(document) ?? 0) + start).line;
+    return objects.findLast((object) => this.context.file.lineOf(object) <= line) ?? objects[0];
   }
 }

@@ -1,3 +1,4 @@
+import type { PlanVerdict } from '../analysis/plan/verdict';
 import { figure } from '../base/words';
 import type { Verdict } from '../scheduler/attempt';
 
@@ -12,8 +13,8 @@ export type Block =
   | { readonly kind: 'table'; readonly head: readonly Line[]; readonly rows: readonly (readonly Line[])[] }
   | { readonly kind: 'list'; readonly items: readonly Line[] };
 
-export interface Story {
-  readonly verdict: Verdict;
+export interface Story<V = Verdict> {
+  readonly verdict: V;
   readonly headline: Line;
   readonly evidence: readonly Block[];
   /** What the verdict rests on or leaves out. */
@@ -58,8 +59,9 @@ export function someOf(names: readonly string[], most: number): Line {
   ];
 }
 
-export const VERDICT_MARKS: Readonly<Record<Verdict, string>> = {
+export const VERDICT_MARKS: Readonly<Record<Verdict | PlanVerdict, string>> = {
   fits: '✓',
+  'order-dependent': '⚠',
   'does-not-fit': '✗',
   error: '✗',
   unknown: '?',

@@ -38,6 +38,10 @@ export function uncheckedText(unchecked: Unchecked): string {
       return `The inventory lacks the Nodes or Pods to apply its pod affinity by ${names}.`;
     case 'resident-pods':
       return 'The inventory has no Pods, so what they take of each node is not counted.';
+    case 'default-spread':
+      return `The scheduler's default spread by ${names}, which can rule nodes out, is not applied.`;
+    case 'scheduling-gate':
+      return `Its pods wait until gate ${names} is lifted.`;
     case 'volumes':
       return `Whether ${names || 'its volumes'} can be attached on a node is not simulated.`;
     case 'runtime-class':
@@ -65,6 +69,8 @@ const SHORT_NAMES: Readonly<Record<Unchecked['what'], string>> = {
   'pod-affinity': 'pod affinity',
   'pod-labels': 'pod affinity',
   'resident-pods': 'running pods',
+  'default-spread': 'spread',
+  'scheduling-gate': 'scheduling gates',
   volumes: 'volumes',
   'runtime-class': 'RuntimeClass',
   quota: 'quota',

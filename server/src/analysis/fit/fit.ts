@@ -2,12 +2,13 @@ import { Selectors } from '../../allocator/selectors';
 import { once } from '../../base/collections';
 import { ALL_GATES_ON } from '../../devices/inventory';
 import type { DeviceClass, GateIsOn, Inventory } from '../../devices/inventoryModel';
+import type { SchedulerProfile } from '../../kube/schedulerProfile';
 import { type Attempt, attemptAll, placeByDomain, type Verdict } from '../../scheduler/attempt';
 import type { NodeInfo } from '../../scheduler/cluster';
 import type { Gap } from '../../scheduler/filters/filter';
 import type { Placement } from '../../scheduler/placement';
 import { likelyPlacement } from '../../scheduler/schedule';
-import { bestOf, type Feasible } from '../../scheduler/scoring';
+import type { Feasible } from '../../scheduler/scores';
 import { pendingClaims, type Setting, Simulation } from '../../scheduler/simulation';
 import { Snapshot, snapshotOf } from '../../scheduler/snapshot';
 import type { Workload } from '../../scheduler/workload';
@@ -34,6 +35,7 @@ export interface FitOptions {
   readonly steps?: number;
   /** How long a search runs before it starts to prune. It changes the speed and never an answer. */
   readonly plainSteps?: number;
+  readonly profile?: SchedulerProfile;
 }
 
 const BASE_STEPS = 1_000_000;
@@ -47,6 +49,7 @@ export function settingFor(inventory: Inventory, options: FitOptions): Setting {
     selectors: new Selectors(findClass, options.gateIsOn ?? ALL_GATES_ON),
     steps: options.steps ?? Math.min(MOST_STEPS, BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length),
     plainSteps: options.plainSteps,
+    profile: options.profile,
   };
 }
 
@@ -111,7 +114,7 @@ export function refit({ setting }: Fit, workload: Workload, snapshot = setting.s
   return fitIn({ ...setting, snapshot }, workload);
 }
 
-function fitIn(setting: Setting, workload: Workload, listsEveryClass = false): Fit {
+export function fitIn(setting: Setting, workload: Workload, listsEveryClass = false): Fit {
   const unusable = troubleWithSelectors(pendingClaims(workload.pods), setting.selectors);
   if (unusable)
     return unsimulated(
@@ -133,7 +136,7 @@ function fitIn(setting: Setting, workload: Workload, listsEveryClass = false): F
     for (const node of placed?.placement.fillings.keys() ?? []) fitting.add(node);
   const nodes = simulation.nodes.filter((node) => fitting.has(node));
   const { kind = 0, feasible = [] } = byKind.find((one) => one.feasible.length > 0) ?? {};
-  const [first] = feasible.length > 1 ? bestOf(feasible, simulation.scoresOf(kind, feasible)) : feasible;
+  const [first] = feasible.length > 1 ? simulation.scorerOf(kind).bestOf(feasible, simulation.nobody) : feasible;
   const place = (limit: number): ReturnType<typeof placeByDomain> =>
     verdict === 'error' ? [] : placeByDomain(simulation, limit, simulation.newBudget());
   const explanation = once(() => explain(simulation, attempt));

@@ -1,8 +1,10 @@
 import { groupBy } from '../../base/collections';
 import { checkpoint } from '../../base/interruption';
+import { folderOf } from '../../base/paths';
 import { finish, type Steps } from '../../base/steps';
 import { InventoryBuilder } from '../../devices/inventory';
 import type { Inventory } from '../../devices/inventoryModel';
+import { readSchedulerProfile, SCHEDULER_CONFIG_GROUP, type SchedulerProfile } from '../../kube/schedulerProfile';
 import { isMap, type ValueMap } from '../../kube/value';
 import type { ManifestFile } from '../../manifest/file';
 import type { ImportHeader } from '../../manifest/importHeader';
@@ -32,6 +34,8 @@ export interface InventoryInUse {
   readonly imports: readonly ImportHeader[];
   /** The cluster has pods that the inventory does not show. */
   readonly lacksPods: boolean;
+  /** From a KubeSchedulerConfiguration. */
+  readonly scheduler?: { readonly object: KubeObject; readonly profile: SchedulerProfile };
   /** Why nothing may be concluded from it, such as a mistake in one of its files. */
   readonly problem?: Doubt;
 }
@@ -129,6 +133,22 @@ function lacksPods({ nodes, slices, pods }: Inventory, headers: readonly ImportH
   return (nodes.length > 0 ? nodes : slices).some(({ origin }) => isDumped(origin as KubeObject));
 }
 
+/** Among the inventory's own files or, for one that was found in the workspace, beside them. */
+function schedulerOf(scope: Scope, { source, files }: InventoryFiles): InventoryInUse['scheduler'] {
+  const kind = 'KubeSchedulerConfiguration';
+  const folders = new Set(source === 'workspace' ? files.map(({ path }) => folderOf(path)) : []);
+  const found = [
+    ...files.flatMap(({ objects }) =>
+      objects.filter((one) => one.kind === kind && one.group === SCHEDULER_CONFIG_GROUP),
+    ),
+    ...scope.all(SCHEDULER_CONFIG_GROUP, kind).filter(({ document }) => folders.has(folderOf(document.file))),
+  ];
+  return found.flatMap((object) => {
+    const profile = readSchedulerProfile(object.root);
+    return profile ? { object, profile } : [];
+  })[0];
+}
+
 function nameOf(scope: Scope, files: readonly ManifestFile[]): string {
   const names = files.map(({ path }) => scope.displayPath(path));
   return names.length > 2 ? `${names[0]} and ${names.length - 1} more files` : names.join(', ');
@@ -150,6 +170,7 @@ export function readInventory(scope: Scope, from: InventoryFiles): Omit<Inventor
     notImported: headers.flatMap(({ missing }) => missing),
     imports: headers,
     lacksPods: lacksPods(inventory, headers),
+    scheduler: schedulerOf(scope, from),
     problem: headers.some(({ formatVersion }) => formatVersion > IMPORT_FORMAT)
       ? { kind: 'newer-format', inventory: name }
       : doubtOf(scope, files, [...hiddenFlaws(scope, from), ...flaws]),

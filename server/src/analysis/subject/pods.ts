@@ -92,6 +92,10 @@ export function podWithDevices(object: KubeObject, pod: PodSource, scope: Scope)
   return uses.length > 0 || asksPlugin ? writtenPod(object, pod, uses, scope) : undefined;
 }
 
+export function anyPod(object: KubeObject, pod: PodSource, scope: Scope): WrittenPod | Unknown {
+  return podWithDevices(object, pod, scope) ?? writtenPod(object, pod, [], scope);
+}
+
 export function writtenPod(
   object: KubeObject,
   pod: PodSource,

@@ -10,7 +10,7 @@ import { Unknown } from '../unknown';
 import { claimIn, doubtAbout } from './claims';
 import { minCountOf, shortageOf } from './gangReach';
 import { countCaveats, presentPod, quorumOf, scaledPod, totalOf } from './headCount';
-import { countOf, podWithDevices, writtenPod } from './pods';
+import { anyPod, countOf, podWithDevices, writtenPod } from './pods';
 import { stagesOf } from './stages';
 import type { Caveat, Subject, WrittenPod } from './subject';
 import { isTrainJob, runtimeOf, trainJobPods } from './trainJob';
@@ -90,7 +90,7 @@ function gangCaveats(object: KubeObject, sources: readonly PodSource[], wanted: 
   return references.filter(isShort).map(({ name }) => ({ kind: 'omission', what: 'gang', name }));
 }
 
-const topologyKeyOf = (group: KubeObject): Field =>
+export const topologyKeyOf = (group: KubeObject): Field =>
   group.root.at('spec', 'schedulingConstraints', 'topology', 0, 'key');
 
 /** Pods that all belong to one group must keep within its topology domain. */
@@ -101,7 +101,7 @@ function sharedTopologyKey(object: KubeObject, sources: readonly PodSource[], sc
     : undefined;
 }
 
-/** `stage` is those of the object's pods that ask for devices and exist at once. */
+/** `stage` is those of the object's pods that count and exist at once. */
 function stageSubject(
   object: KubeObject,
   stage: readonly PodSource[],
@@ -123,7 +123,7 @@ function stageSubject(
   if (isTrainJob(object) && !runtimeOf(object, scope))
     caveats.push({ kind: 'omission', what: 'training-runtime', name: '' });
   if (scope.isRefused(object)) caveats.push({ kind: 'refused', object });
-  const pods = sources.flatMap((source) => podWithDevices(object, source, scope) ?? []);
+  const pods = sources.map((source) => anyPod(object, source, scope));
   const [deadlock] = sources.flatMap((source) => deadlockOf(podGroupOf(object, source, scope)?.target, scope) ?? []);
   const largest = sources.toSorted((a, b) => countOf(b) - countOf(a))[0];
   const gangSize = quorum?.size ?? (jobGangOf(sources, scope) || shareOfGang(object, sources, scope));
@@ -138,9 +138,9 @@ function stageSubject(
   };
 }
 
-function podSubjects(object: KubeObject, scope: Scope): Subject[] {
+function podSubjects(object: KubeObject, scope: Scope, withoutDevicesToo = false): Subject[] {
   const written = isTrainJob(object) ? trainJobPods(object, scope) : podsOf(object);
-  const asks = written.map((source) => podWithDevices(object, source, scope) !== undefined);
+  const asks = written.map((source) => withoutDevicesToo || podWithDevices(object, source, scope) !== undefined);
   if (!asks.includes(true)) return [];
   const all = written.map((source) => scaledPod(object, source, scope));
   const stages = stagesOf(
@@ -215,10 +215,16 @@ export function subjectOf(object: KubeObject, scope: Scope): Subject | undefined
   return subjectsOf(object, scope)[0];
 }
 
+/** As `subjectsOf` gives for pods, but with those that need no device too. */
+export function wholeSubjectsOf(object: KubeObject, scope: Scope): readonly Subject[] {
+  if (!object.document.partial && !scope.isWhole(object)) return [];
+  return scope.memoFor(object, 'whole subjects', () => podSubjects(object, scope, true));
+}
+
 /** A Pod that is asked about by name gets a verdict even if it needs no device. */
 export function namedPodSubject(object: KubeObject, scope: Scope): Subject | undefined {
   const [source] = podsOf(object);
   if (!source?.spec.isSet) return undefined;
-  const pod = podWithDevices(object, source, scope) ?? writtenPod(object, source, [], scope);
+  const pod = anyPod(object, source, scope);
   return { ...stageSubject(object, [source], [source], scope), wanted: 1, workload: workloadOf([pod], 1) };
 }

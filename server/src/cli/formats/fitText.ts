@@ -1,9 +1,9 @@
-import type { Verdict } from '../../scheduler/attempt';
 import type { FitResult } from '../../service/fitting';
 import { type Block, type Line, plainText, type Story, VERDICT_MARKS } from '../../wording/story';
 import { type Line as Printed, printable, type Style, styled } from '../terminal';
 
-const COLOURS: Readonly<Record<Verdict, Style>> = {
+const COLOURS: Readonly<Record<keyof typeof VERDICT_MARKS, Style>> = {
+  'order-dependent': 'yellow',
   fits: 'green',
   'does-not-fit': 'red',
   error: 'red',
@@ -40,13 +40,25 @@ function blockLines(block: Block): Printed[] {
   return (block.kind === 'list' ? block.items : [block.line]).map((line) => painted(line));
 }
 
+/** `isSpaced` puts an empty line between the blocks. */
+export function storyLines(story: Story<keyof typeof COLOURS>, isSpaced = false): Printed[] {
+  const colour = COLOURS[story.verdict];
+  const notes = story.smallPrint.map((note) => styled('dim', oneLine(plainText(note))));
+  return [
+    [styled(colour, VERDICT_MARKS[story.verdict]), ' ', painted(story.headline, colour)],
+    ...[...story.evidence.map(blockLines), notes].flatMap((lines, i) => [
+      ...(isSpaced && i > 0 && lines.length > 0 ? [''] : []),
+      ...lines.map((text) => ['  ', text]),
+    ]),
+  ];
+}
+
 export function formatFit(
   file: string | undefined,
   { line, kind, namespace, name }: FitResult,
   story: Story,
   release?: string,
 ): Printed[] {
-  const colour = COLOURS[story.verdict];
   const title = `${kind} ${namespace !== null && name !== null ? `${namespace}/` : ''}${name ?? ''}`.trim();
   return [
     [
@@ -54,8 +66,6 @@ export function formatFit(
       styled('bold', oneLine(title)),
       release ? oneLine(` in release ${release}`) : '',
     ],
-    ['  ', styled(colour, VERDICT_MARKS[story.verdict]), ' ', painted(story.headline, colour)],
-    ...story.evidence.flatMap(blockLines).map((text) => ['    ', text]),
-    ...story.smallPrint.map((note) => ['    ', styled('dim', oneLine(plainText(note)))]),
+    ...storyLines(story).map((text) => ['  ', text]),
   ];
 }

@@ -5,6 +5,7 @@ import { fixesFor } from '../../rules/fit/fixes';
 import type { Cursor, Provider } from '../provider';
 import { fitHover, isAboutFit } from './hover';
 import { fitLenses } from './lenses';
+import { changesThatPack, planLenses } from './plan';
 
 /** Wherever the hover names a change, it can be made. */
 function changesThatFit({ object, field, scope }: Cursor): Fix[] {
@@ -13,4 +14,7 @@ function changesThatFit({ object, field, scope }: Cursor): Fix[] {
   return analysis ? fixesFor(analysis, scope) : [];
 }
 
-export const fitProviders: readonly Provider[] = [{ hover: fitHover, lenses: fitLenses, fixes: changesThatFit }];
+export const fitProviders: readonly Provider[] = [
+  { lenses: planLenses, fixes: changesThatPack },
+  { hover: fitHover, lenses: fitLenses, fixes: changesThatFit },
+];

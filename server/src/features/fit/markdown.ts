@@ -10,7 +10,7 @@ function blockOf(block: Block): Markdown {
   return block.kind === 'text' ? inline(block.line) : lines(block.items.map((item) => inline(item)));
 }
 
-export function markdownOf({ headline, evidence, smallPrint }: Story): Markdown {
+export function markdownOf({ headline, evidence, smallPrint }: Story<unknown>): Markdown {
   const notes = smallPrint.map((line) => new Markdown(`_${inline(line).source.trim()}_`));
   return paragraphs(inline(headline), ...evidence.map(blockOf), lines(notes));
 }

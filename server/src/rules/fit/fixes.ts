@@ -1,13 +1,26 @@
 import type { FitAnalysis } from '../../analysis/analyse';
+import type { DocumentEdit } from '../../analysis/podChanges/changedPods';
 import { remediesFor } from '../../analysis/remedies';
 import { rolloutRemedies } from '../../analysis/rolloutRemedies';
 import { groupBy } from '../../base/collections';
 import { capitalised } from '../../base/words';
+import type { ManifestDocument } from '../../manifest/document';
 import type { Fix } from '../../manifest/edit/fix';
 import { remedyText } from '../../wording/remedies';
 import type { Scope } from '../../workspace/scope';
 
-/** Each changes what is asked for, so none is ever automatic. */
+/** It changes what is asked for, so it is never automatic. */
+export function choiceOf(title: string, all: readonly DocumentEdit[], here: ManifestDocument): Fix {
+  const byDocument = [...groupBy(all, ({ document }) => document)];
+  const targets = byDocument.map(([document, own]) => ({ document, edits: own.map(({ edit }) => edit) }));
+  return {
+    title,
+    safety: 'on-request',
+    edits: targets.find(({ document }) => document === here)?.edits ?? [],
+    elsewhere: targets.filter(({ document }) => document !== here),
+  };
+}
+
 export function fixesFor(analysis: FitAnalysis, scope: Scope): Fix[] {
   const { subject, inventory, stall } = analysis;
   const here = subject.object.document;
@@ -16,14 +29,7 @@ export function fixesFor(analysis: FitAnalysis, scope: Scope): Fix[] {
     : inventory?.source === 'sample'
       ? `to fit sample ${inventory.name}`
       : 'to fit';
-  return (stall ? rolloutRemedies : remediesFor)(analysis, scope).map((remedy) => {
-    const byDocument = [...groupBy(remedy.edits, ({ document }) => document)];
-    const targets = byDocument.map(([document, own]) => ({ document, edits: own.map(({ edit }) => edit) }));
-    return {
-      title: `${capitalised(remedyText(remedy))}, ${purpose}`,
-      safety: 'on-request',
-      edits: targets.find(({ document }) => document === here)?.edits ?? [],
-      elsewhere: targets.filter(({ document }) => document !== here),
-    };
-  });
+  return (stall ? rolloutRemedies : remediesFor)(analysis, scope).map((remedy) =>
+    choiceOf(`${capitalised(remedyText(remedy))}, ${purpose}`, remedy.edits, here),
+  );
 }

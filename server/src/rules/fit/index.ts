@@ -1,6 +1,7 @@
 import type { Rule } from '../rule';
 import { allocationError } from './allocationError';
 import { doesNotFit } from './doesNotFit';
+import { doesNotFitTogether } from './doesNotFitTogether';
 import { rolloutStalls } from './rolloutStalls';
 
-export const fitRules: readonly Rule[] = [doesNotFit, allocationError, rolloutStalls];
+export const fitRules: readonly Rule[] = [doesNotFit, allocationError, rolloutStalls, doesNotFitTogether];

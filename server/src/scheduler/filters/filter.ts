@@ -5,7 +5,7 @@ import type { Path } from '../../kube/value';
 import type { NodeInfo } from '../cluster';
 import type { Topology } from '../neighbours';
 import { Snapshot } from '../snapshot';
-import { Assumed, type Tally } from '../tally';
+import { Assumed, type Reading, type Tally } from '../tally';
 import type { IncomingPod, PodSet, Workload } from '../workload';
 
 /** Something that a pod needs of a node. */
@@ -40,6 +40,8 @@ export interface Check {
   readonly path?: Path;
   /** Pods that are placed on other nodes change its answer. */
   readonly isCoupled?: boolean;
+  /** What it reads of those pods. */
+  readonly reading?: Reading;
   /** The first pod decides in which domain of this topology the others must be. */
   readonly anchor?: Topology;
   /** How many more such pods the node could take beside `here`, which counts the placed pods on it by kind. */
@@ -68,6 +70,7 @@ export interface Candidacy {
   readonly pod: IncomingPod;
   readonly kind: number;
   readonly kinds: readonly PodSet[];
+  /** The one that this kind belongs to. */
   readonly workload: Workload;
   readonly snapshot: Snapshot;
 }

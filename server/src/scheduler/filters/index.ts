@@ -1,5 +1,5 @@
 import { ANY_NODE } from '../../allocator/nodeMatch';
-import { itemAt, sum } from '../../base/collections';
+import { itemAt } from '../../base/collections';
 import type { NodeInfo } from '../cluster';
 import { Snapshot } from '../snapshot';
 import type { IncomingPod, PodSet, Workload } from '../workload';
@@ -28,14 +28,26 @@ const topologyPlacement: Filter = ({ workload: { topologyKey: key }, snapshot })
   return [{ requirement: { kind: 'topology', key }, room: ({ index }) => roomIf(domainOf[index] !== -1) }];
 };
 
-const onePerNode: Filter = ({ workload }) =>
-  workload.isDaemonSet ? [{ requirement: { kind: 'one-per-node' }, room: (_node, here) => 1 - sum(here, Number) }] : [];
+const onePerNode: Filter = ({ workload, kind }) =>
+  workload.isDaemonSet ? [{ requirement: { kind: 'one-per-node' }, room: (_node, here) => 1 - (here[kind] ?? 0) }] : [];
+
+const closedNodes: Filter = ({ workload: { closedNodes: closed } }) =>
+  closed?.size ? [{ requirement: { kind: 'cordon' }, room: ({ name }) => roomIf(!closed.has(name)) }] : [];
 
 /** Without nodes to tell apart, only these can be applied. */
 const BEFORE_SCHEDULING = [limitRange, runtimeClass, schedulingGates];
 
 /** A pod that names its node passes no scheduler. The kubelet makes some of the same tests. */
-const OF_KUBELET = [limitRange, runtimeClass, nodeName, nodeAffinity, taintToleration, nodePorts, nodeResourcesFit];
+const OF_KUBELET = [
+  limitRange,
+  runtimeClass,
+  nodeName,
+  closedNodes,
+  nodeAffinity,
+  taintToleration,
+  nodePorts,
+  nodeResourcesFit,
+];
 
 /** In the order in which a misfit is explained. */
 const OF_SCHEDULER = [
@@ -43,6 +55,7 @@ const OF_SCHEDULER = [
   nodeAffinity,
   topologyPlacement,
   onePerNode,
+  closedNodes,
   nodeUnschedulable,
   taintToleration,
   nodePorts,
@@ -61,7 +74,7 @@ export function filteringOf(kind: number, kinds: readonly PodSet[], workload: Wo
   const { pod } = podSet;
   const pinned = dynamicResources(podSet);
   if (!pod) return { checks: pinned, gaps: [] };
-  const candidacy = { pod, kind, kinds, workload, snapshot };
+  const candidacy = { pod, kind, kinds, workload: podSet.partOf ?? workload, snapshot };
   const results = (filters: readonly Filter[]): (Check | Gap)[] => filters.flatMap((filter) => filter(candidacy));
   const all = results(pod.nodeName === '' ? OF_SCHEDULER : OF_KUBELET);
   const applied = snapshot.cluster.nodes[0]?.name === ANY_NODE ? results(BEFORE_SCHEDULING) : all;

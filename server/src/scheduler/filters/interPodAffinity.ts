@@ -29,7 +29,7 @@ function avoiding(
   if (topology.domains.some(({ nodes }) => nodes.length > 1)) {
     const room: Check['room'] = (node, _here, assumed) =>
       roomIf(assumed.countsOf(tally).of(itemAt(domainOf, node.index)) === 0);
-    return { requirement, path, isCoupled: growsWithPods(tally), room };
+    return { requirement, path, isCoupled: growsWithPods(tally), reading: { tally, topology }, room };
   }
   // With one node in each domain, nodes can be filled without regard to each other.
   const room: Check['room'] = (node, here) => {
@@ -99,6 +99,7 @@ function affinity(candidacy: Candidacy, terms: readonly AffinityTerm[]): (Check 
       requirement: { kind: 'pod-affinity', key },
       path,
       isCoupled: mayBeFirst || perKind.some((amount, kind) => amount > 0 && kind !== candidacy.kind),
+      reading: { tally, topology: neighbours.topology(key) },
       anchor: mayBeFirst ? neighbours.topology(key) : undefined,
       room(node, _here, assumed) {
         const [domain, counts] = [itemAt(tally.domainOf, node.index), assumed.countsOf(tally)];

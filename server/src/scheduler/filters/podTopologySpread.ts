@@ -57,6 +57,7 @@ function checkOf(candidacy: Candidacy, constraint: SpreadConstraint, all: readon
     requirement: { ...requirement, tally },
     path,
     isCoupled: growsWithPods(tally),
+    reading: { tally, topology: neighbours.topology(key) },
     room(node, _here, assumed) {
       const [domain, counts] = [itemAt(domainOf, node.index), assumed.countsOf(tally)];
       return roomIf(domain >= 0 && counts.of(domain) - (hasTooFewDomains ? 0 : counts.least) <= allowed);

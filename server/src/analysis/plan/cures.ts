@@ -1,0 +1,185 @@
+import { cached, groupBy, itemAt, sum } from '../../base/collections';
+import type { NodeInfo } from '../../scheduler/cluster';
+import { snapshotOf } from '../../scheduler/snapshot';
+import { Unknown } from '../unknown';
+import type { Layout } from './layout';
+import { type Dial, dialOf, type Member, scaledTo } from './members';
+import { type Change, type PlanRemedy, safeOrderOf } from './remedy';
+import type { Row, Situation } from './staging';
+import type { Judgement } from './verdict';
+import { MOST_NEW_NODES } from './whatIf';
+
+// The least that must be taken from the workloads, or added to the cluster.
+
+const MOST_SCALED = 3;
+const MOST_TRIED_ALONE = 8;
+const MOST_MODELS = 3;
+const MOST_OFFERED_MODELS = 2;
+/** How many nodes and pods there may be in all the plans that look for a change which works in any order. */
+const ANY_ORDER_SIZE = 6000;
+
+/** The least number up to `most` that passes, where all above it are taken to. `guess` is where to start. */
+function leastPassing(most: number, guess: number, passes: (steps: number) => boolean): number | undefined {
+  let [failing, passing]: [number, number | undefined] = [0, undefined];
+  for (
+    let at = Math.min(Math.max(guess, 1), most), stride = 1;
+    at > failing && at < (passing ?? Infinity);
+    stride *= 2
+  ) {
+    if (passes(at)) passing = at;
+    else failing = at;
+    if (passing !== undefined && failing > 0) break;
+    at = passing === undefined ? Math.min(at + stride, most) : Math.max(at - stride, 1);
+  }
+  while (passing !== undefined && passing - failing > 1) {
+    const middle = (passing + failing) >> 1;
+    if (passes(middle)) passing = middle;
+    else failing = middle;
+  }
+  return passing;
+}
+
+/** A change that can be made in steps, each of which leaves more room. */
+interface Lever {
+  readonly most: number;
+  readonly guess: number;
+  change(steps: number): Change;
+  situation(steps: number): Partial<Situation>;
+}
+
+/** The fewest steps with which some order works, and if that takes more, the fewest with which any does. */
+function pull(judgement: Judgement, { most, guess, change, situation }: Lever): PlanRemedy[] {
+  const tried = new Map<number, Judgement>();
+  const after = (steps: number): Judgement => cached(tried, steps, () => judgement.with(situation(steps)));
+  const fits = (steps: number): boolean => after(steps).verdict === 'fits';
+  const roomy =
+    most > 0 && after(most).hasRoom ? leastPassing(most, guess, (steps) => after(steps).hasRoom) : undefined;
+  if (roomy === undefined || after(roomy).doubt()) return [];
+  if (fits(roomy)) return [change(roomy)];
+  const { nodes, total } = after(roomy).staging.demand;
+  let left = ANY_ORDER_SIZE / (nodes.length + total);
+  const beyond = (passes: (steps: number) => boolean): number | undefined => {
+    const more = leastPassing(most - roomy, 1, (steps) => left-- > 0 && passes(roomy + steps));
+    return more === undefined ? undefined : roomy + more;
+  };
+  const ordered = safeOrderOf(after(roomy)) ? roomy : beyond((steps) => safeOrderOf(after(steps)) !== undefined);
+  const anyOrder = beyond(fits);
+  const needsOrder = ordered !== undefined && ordered < (anyOrder ?? Infinity);
+  return [
+    ...(needsOrder ? [{ ...change(ordered), order: safeOrderOf(after(ordered)) }] : []),
+    ...(anyOrder === undefined ? [] : [change(anyOrder)]),
+  ];
+}
+
+interface Scalable {
+  readonly member: Member;
+  readonly dial: Dial;
+  /** How far it may be lowered. */
+  readonly slack: number;
+}
+
+/** A workload keeps one replica, what its autoscaler insists on, and the pods that its gang needs. */
+function scalableOf({ member, wanted }: Row): Scalable[] {
+  const dial = dialOf(member);
+  if (!dial || member.subject.workload instanceof Unknown) return [];
+  const each = sum(dial.podsEach.values(), Number);
+  const forGang = dial.count - Math.floor((wanted - Math.min(member.subject.gangSize, wanted)) / each);
+  const slack = dial.count - Math.max(1, dial.least, forGang);
+  return slack > 0 ? [{ member, dial, slack }] : [];
+}
+
+/** Takes from whichever has the most replicas left, so that all are lowered to about the same number. */
+function countsAfter(scalables: readonly Scalable[], steps: number): Map<Member, number> {
+  const at = (level: number): number[] =>
+    scalables.map(({ dial, slack }) => Math.max(dial.count - slack, Math.min(dial.count, level)));
+  const all = sum(scalables, ({ dial }) => dial.count);
+  const highest = Math.max(...scalables.map(({ dial }) => dial.count));
+  const level = leastPassing(highest, highest, (one) => all - sum(at(one), Number) < steps) ?? highest;
+  const [counts, lower] = [at(level), at(level - 1)];
+  let more = steps - (all - sum(counts, Number));
+  for (let i = counts.length - 1; i >= 0 && more > 0; i--)
+    if (itemAt(lower, i) < itemAt(counts, i)) [counts[i], more] = [itemAt(lower, i), more - 1];
+  return new Map(
+    scalables.flatMap(({ member, dial }, i) => (counts[i] === dial.count ? [] : [[member, itemAt(counts, i)]])),
+  );
+}
+
+function scaling({ staging }: Judgement, scalables: readonly Scalable[], guess: number): Lever {
+  return {
+    most: sum(scalables, ({ slack }) => slack),
+    guess,
+    change: (steps) => ({
+      kind: 'scale',
+      counts: [...countsAfter(scalables, steps)].map(([member, count]) => ({ member, count })),
+    }),
+    situation(steps) {
+      const counts = countsAfter(scalables, steps);
+      const scaled = (member: Member): Member =>
+        counts.has(member) ? scaledTo(member, counts.get(member) ?? 0) : member;
+      return { members: staging.situation.members.map(scaled) };
+    },
+  };
+}
+
+/** Of one workload, starting with those that are left with pods. Failing that, of all. */
+export function fewerReplicas(judgement: Judgement, layout: Layout): PlanRemedy[] {
+  const { rows } = judgement.staging;
+  const pendingOf = (row: Row): number => row.wanted - layout.placed(row);
+  const pending = sum(rows, pendingOf);
+  const inTurn = rows.toReversed().sort((a, b) => Math.sign(pendingOf(b)) - Math.sign(pendingOf(a)));
+  const found: PlanRemedy[][] = [];
+  for (const scalable of inTurn.flatMap(scalableOf).slice(0, MOST_TRIED_ALONE)) {
+    const remedies = found.length < MOST_SCALED ? pull(judgement, scaling(judgement, [scalable], pending)) : [];
+    if (remedies.length > 0) found.push(remedies);
+  }
+  const all = rows.flatMap(scalableOf);
+  return found.length > 0 || all.length < 2 ? found.flat() : pull(judgement, scaling(judgement, all, pending));
+}
+
+/** One node of each sort that has what the pods which are left need, the largest first. */
+function modelsFor({ staging }: Judgement, layout: Layout): { node: NodeInfo; size: number }[] {
+  const { demand, situation } = staging;
+  const meters = [...new Set(layout.pendingEntries().flatMap(({ kind }) => layout.meters().of(kind)))];
+  const open = new Set(layout.pendingEntries().flatMap(({ kind }) => demand.nodesOpenTo(kind).map(({ name }) => name)));
+  const sized = snapshotOf(situation.inUse.inventory).cluster.nodes.map((node) => ({
+    node,
+    sizes: meters.map((meter) => sum(meter.on(node), ({ total }) => total)),
+  }));
+  const bySort = groupBy(sized, ({ node, sizes }) => {
+    // Nodes of one instance type differ a little in their memory.
+    const rough = sizes.map((size) => Number(size.toPrecision(2)));
+    return `${rough.join()} ${open.has(node.name)} ${demand.simulation.kinds.map((_, kind) => Math.sign(demand.simulation.roomOn(kind, itemAt(demand.nodes, node.index)))).join()}`;
+  });
+  const models = [...bySort.values()].map((alike) => itemAt(alike, 0));
+  models.sort(
+    (a, b) =>
+      a.sizes.reduce((order, size, i) => order || itemAt(b.sizes, i) - size, 0) ||
+      Number(open.has(b.node.name)) - Number(open.has(a.node.name)),
+  );
+  return models.map(({ node, sizes }) => ({ node, size: sizes[0] ?? 1 }));
+}
+
+function moreNodes(judgement: Judgement, layout: Layout): PlanRemedy[] {
+  const { demand, situation } = judgement.staging;
+  const room = judgement.room();
+  const shortage = room.is === 'short' ? room.shortage : undefined;
+  const most = Math.min(demand.total, MOST_NEW_NODES - sum(situation.additions, ({ count }) => count));
+  const offered = new Set<number>();
+  const remedies: PlanRemedy[] = [];
+  for (const { node: like, size } of modelsFor(judgement, layout).slice(0, MOST_MODELS * 2)) {
+    if (offered.has(size) || offered.size >= MOST_OFFERED_MODELS) continue;
+    const found = pull(judgement, {
+      most,
+      guess: shortage && size > 0 ? Math.ceil((shortage.wanted - shortage.free) / size) : 1,
+      change: (count) => ({ kind: 'add-nodes', like: like.name, count }),
+      situation: (count) => ({ additions: [...situation.additions, { model: like.name, like, count }] }),
+    });
+    if (found.length > 0) offered.add(size);
+    remedies.push(...found);
+  }
+  return remedies;
+}
+
+export function cures(judgement: Judgement, layout: Layout): PlanRemedy[] {
+  return [...fewerReplicas(judgement, layout), ...moreNodes(judgement, layout)];
+}
