@@ -17,8 +17,8 @@ export function withPrerequisites({ gates, versions }: Switches, target: Target)
   const all = [...new Set(gates.flatMap((gate) => target.gates.withDependencies(gate)))];
   const needed = all.filter((gate) => target.gateState(gate) !== 'on');
   // The server never becomes ready with this gate on and its API version off.
-  const workloads =
-    needed.includes('GenericWorkload') && target.schemas.info(target.release.workloadVersion, 'Workload');
+  const { workloadVersion = '' } = target.release;
+  const workloads = needed.includes('GenericWorkload') && target.schemas.info(workloadVersion, 'Workload');
   const implied = workloads && target.versionState(workloads) !== 'on' ? [workloads.apiVersion] : [];
   return { gates: needed, versions: [...new Set([...versions, ...implied])] };
 }
@@ -58,6 +58,10 @@ export function notServed({ apiVersion, kind, root }: KubeObject, target: Target
 }
 
 function gateFault({ field, gate, otherwise }: GatedUse, validation: readonly Fault[], target: Target): Fault {
+  if (!target.gates.info(gate)) {
+    const message = `Kubernetes ${target.release.name} refuses \`${field.key}: ${String(field.value)}\`.`;
+    return { rule: 'invalid-value', field, message, options: {} };
+  }
   const fixes = [recordSwitches(withPrerequisites({ gates: [gate], versions: [] }, target))];
   const fault = (what: string, options: Fault['options'], outcome = ''): Fault => ({
     rule: 'feature-gate-off',

@@ -145,3 +145,8 @@ export const attributeName: Syntax = (text) => {
   if (extra !== undefined) return undefined;
   return part('domain', driverName(domain)) ?? part('name after "/"', attributeIdentifier(name));
 };
+
+export const attributeWithDomain = allOf(
+  attributeName,
+  must(/\//, 'must have its domain in front, as in "gpu.example.com/model"'),
+);

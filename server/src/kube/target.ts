@@ -1,6 +1,9 @@
+import { cached } from '../base/collections';
 import { ApiSchemas, type KindInfo } from './apiSchemas';
 import type { ReadBundled } from './bundled';
 import { FeatureGates } from './gates';
+import { RELEASES } from './releases';
+import { releaseReader } from './releases/differences';
 import type { Release } from './releases/release';
 
 /** What the user has said about their cluster. */
@@ -25,16 +28,30 @@ export class Target {
   constructor(
     readonly release: Release,
     readonly profile: ClusterProfile,
-    readBundled: ReadBundled,
+    private readonly readBundled: ReadBundled,
+    private readonly siblings = new Map<Release, Target>(),
   ) {
-    const read: ReadBundled = (file) => readBundled(`kubernetes/${release.name}/${file}`);
+    siblings.set(release, this);
+    const read = releaseReader(release, readBundled);
     this.schemas = new ApiSchemas(read, release);
     this.gates = new FeatureGates(() => read('gates.json'));
   }
 
+  /** The same cluster on each release, oldest first. Nothing of a release is read until it is asked about. */
+  everyRelease(): Target[] {
+    const { profile, readBundled, siblings } = this;
+    return RELEASES.map((release) =>
+      cached(siblings, release, () => new Target(release, profile, readBundled, siblings)),
+    );
+  }
+
+  /** A gate that is still to come is off, and the feature of one that has been removed is there for good. */
   gateState(name: string): SwitchState {
     const gate = this.gates.info(name);
-    if (!gate) throw new Error(`${this.release.name} has no feature gate ${name}.`);
+    if (!gate) {
+      const other = this.everyRelease().find(({ gates }) => gates.info(name));
+      return other && other.release.minor < this.release.minor ? 'on' : 'off';
+    }
     if (gate.locked) return gate.default ? 'on' : 'off';
     const { featureGates } = this.profile;
     return this.stateOf(featureGates[name] ?? featureGates[GATES_OF_STAGE[gate.stage] ?? name], gate.default);

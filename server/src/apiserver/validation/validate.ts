@@ -17,6 +17,7 @@ import { cronJobChecks } from './controllers/cronJobs';
 import { jobChecks } from './controllers/jobs';
 import { capacityChecks } from './dra/capacity';
 import { claimChecks } from './dra/claims';
+import { counterChecks } from './dra/counters';
 import { sliceChecks } from './dra/slices';
 import { taintChecks } from './dra/taints';
 import { everydayKindChecks } from './everydayKinds';
@@ -43,6 +44,7 @@ const CHECKS = new Map<string, Check>(
     claimChecks,
     containerChecks,
     controllerChecks,
+    counterChecks,
     cronJobChecks,
     definitionChecks,
     envChecks,

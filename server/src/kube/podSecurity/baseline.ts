@@ -24,6 +24,7 @@ const SYSCTLS: Additions = [
   [29, 'net.ipv4.tcp_fin_timeout', 'net.ipv4.tcp_keepalive_intvl', 'net.ipv4.tcp_keepalive_probes'],
   [29, 'net.ipv4.tcp_keepalive_time'],
   [32, 'net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem'],
+  [37, 'net.ipv4.tcp_notsent_lowat', 'net.ipv4.tcp_slow_start_after_idle'],
 ];
 
 const SELINUX_TYPES: Additions = [

@@ -1,4 +1,6 @@
 import type { Value } from '../value';
+import type { Behaviour } from './behaviour';
+import type { NEXT } from './next';
 
 /** A bare gate means that the server discards the field while the gate is off. */
 export type FieldGate =
@@ -11,26 +13,20 @@ export type FieldGate =
 
 export type FieldGates = Readonly<Record<string, FieldGate>>;
 
-/** What cannot be generated from a release's API server. The rest is in `schemas/kubernetes/NAME`. */
+/** What cannot be generated from a release's API server. The rest is in `schemas/kubernetes`. */
 export interface Release {
   readonly name: string;
   readonly minor: number;
   /** The patch release that Kubefit is tested against. */
   readonly tested: string;
-  /** The fields, or values of fields, that rest on a gate, by type. Locked gates are left out. */
+  /** The fields, or values of fields, that rest on a gate, by type. */
   readonly gatedFields: Readonly<Record<string, FieldGates>>;
   /** The kinds that are served only with a gate on, besides their version. */
   readonly gatedKinds: Readonly<Record<string, string>>;
   /** The kinds that are stored whatever the gate says, but that nothing acts on while it is off. */
   readonly idleKinds: Readonly<Record<string, string>>;
-  /** The `apiVersion` of Workload and PodGroup. */
-  readonly workloadVersion: string;
-  /** What the release after it adds. */
-  readonly next: {
-    readonly name: string;
-    /** Advice, by type and field. */
-    readonly fields: Readonly<Record<string, string>>;
-    /** The `apiVersion` to use, by the later one and the kind. */
-    readonly versions: Readonly<Record<string, string>>;
-  };
+  /** The `apiVersion` in which to write a Workload or PodGroup, if it has them. */
+  readonly workloadVersion?: string;
+  readonly behaviour: Behaviour;
+  readonly next: typeof NEXT;
 }

@@ -3,7 +3,7 @@ import { DEFAULT_RELEASE } from '../../kube/releases';
 import type { Value, ValueMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 
-export const WORKLOAD_VERSION = DEFAULT_RELEASE.workloadVersion;
+export const WORKLOAD_VERSION = DEFAULT_RELEASE.workloadVersion ?? '';
 
 /** For a new object that stands beside `neighbour`, in its namespace as written. */
 export function metadataBeside(neighbour: KubeObject, name: string): ValueMap {

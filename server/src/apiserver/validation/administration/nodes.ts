@@ -20,6 +20,12 @@ export const nodeChecks: TypeChecks = {
     });
     if (!isBlank(node.at('spec', 'podCIDR'))) checkNetwork(node.at('spec', 'podCIDR'), c);
   },
+  'core.NodePodPreemptionPolicy'(policy, c) {
+    const owners = policy.get('disableResizePreemption');
+    c.atMost(owners, 20);
+    c.unique(owners.items());
+    for (const owner of owners.items()) c.name(owner, qualifiedName);
+  },
   'node.RuntimeClass'(runtime, c) {
     c.required(runtime.get('handler'), dnsLabel);
     checkAmounts(runtime.at('overhead', 'podFixed'), false, c);

@@ -51,7 +51,8 @@ export function checkDaemonSetRollout(strategy: Field, c: Checker): void {
 
 export function checkStatefulSetRollout(strategy: Field, c: Checker): void {
   const rolling = strategy.get('rollingUpdate');
-  if (strategy.get('type').value === 'OnDelete') return c.forbid(rolling, 'with `type: OnDelete`');
+  const type = strategy.get('type').string;
+  if (type === 'OnDelete' || type === 'Recreate') return c.forbid(rolling, `with \`type: ${type}\``);
   c.range(rolling.get('partition'), 0);
   const unavailable = rolling.get('maxUnavailable');
   if (checkAmount(unavailable, 100, c) === 0) c.invalid(unavailable, '`maxUnavailable` must be more than 0.');

@@ -1,5 +1,5 @@
 import type { Field } from '../../../kube/field';
-import { NANOS_PER_UNIT, quantityOf } from '../../../kube/quantity';
+import { formatQuantity, NANOS_PER_UNIT, quantityOf } from '../../../kube/quantity';
 import type { Checker, TypeChecks } from '../checker';
 import { write } from '../../../manifest/edit/fix';
 import { isGiven } from '../presence';
@@ -14,6 +14,34 @@ function unitsOf(field: Field): bigint | undefined {
   return nanos && (nanos + (nanos > 0n ? NANOS_PER_UNIT - 1n : 1n - NANOS_PER_UNIT)) / NANOS_PER_UNIT;
 }
 
+const NANOS_PER_MILLI = NANOS_PER_UNIT / 1000n;
+const LARGEST = 2n ** 63n - 1n;
+
+const takesFractions = (c: Checker): boolean => c.isOn('DRAFractionalCapacityRange');
+
+function digitsOf(field: Field): string | undefined {
+  const nanos = nanosOf(field);
+  return nanos === undefined ? undefined : formatQuantity({ nanos, format: 'decimal' });
+}
+
+/** Reports what the server cannot count in the range's unit, and gives the function that counts in it. */
+function measureOf(amounts: readonly Field[], step: Field, c: Checker): typeof unitsOf {
+  const hasFraction = amounts.some((amount) => (nanosOf(amount) ?? 0n) % NANOS_PER_UNIT !== 0n);
+  const inMillis = hasFraction && takesFractions(c);
+  const hasLimits = step.isSet && c.target.release.behaviour.checksCapacitySigns;
+  for (const [amount, nanos = 0n] of amounts.map((field) => [field, nanosOf(field)] as const)) {
+    if (inMillis && (nanos % NANOS_PER_MILLI !== 0n || nanos / NANOS_PER_MILLI > LARGEST))
+      c.invalid(
+        amount,
+        `In a range with fractions, ${subject(amount)} must be a whole number of thousandths that fits 64 bits.`,
+      );
+    else if (hasLimits && nanos < 0n && (!inMillis || amount === step))
+      c.invalid(amount, `${subject(amount)} must not be negative.`);
+    else if (hasLimits && nanos > LARGEST * NANOS_PER_UNIT) c.invalid(amount, `${subject(amount)} must fit 64 bits.`);
+  }
+  return inMillis ? nanosOf : unitsOf;
+}
+
 function checkNotAbove(field: Field, limit: Field, c: Checker): void {
   const [nanos, most] = [nanosOf(field), limit.key === 'value' ? totalOf(limit) : nanosOf(limit)];
   if (nanos !== undefined && most !== undefined && nanos > most)
@@ -24,7 +52,8 @@ function checkValues(values: Field, byDefault: Field, total: Field, c: Checker):
   const items = values.items();
   const amounts = items.map((item) => (item.value === null ? 0n : nanosOf(item)));
   c.atMost(values, 10);
-  c.unique(items, (item) => (unitsOf(item) === undefined ? undefined : `The whole amount ${unitsOf(item)}`));
+  const [amountOf, noun] = items.length > 1 && takesFractions(c) ? [digitsOf, 'amount'] : [unitsOf, 'whole amount'];
+  c.unique(items, (item) => (amountOf(item) === undefined ? undefined : `The ${noun} ${amountOf(item)}`));
   for (const [i, item] of items.entries()) {
     checkNotAbove(item, total, c);
     const [amount, previous] = [amounts[i], amounts[i - 1]];
@@ -44,14 +73,15 @@ function checkRange(range: Field, byDefault: Field, total: Field, c: Checker): v
   checkNotAbove(min, byDefault, c);
   checkNotAbove(byDefault, max, c);
 
-  const [first, stride] = [unitsOf(min), unitsOf(step)];
+  const measure = measureOf([byDefault, min, max, step], step, c);
+  const [first, stride] = [measure(min), measure(step)];
   if (first === undefined || stride === undefined) return;
   if (stride === 0n) return c.invalid(step, '`step` cannot be 0. Leave it out to allow every amount in the range.');
   const second = (nanosOf(min) ?? 0n) + (nanosOf(step) ?? 0n);
   if (second > (totalOf(total) ?? second))
     c.clash(step, total, "`min` plus one `step` is more than the capacity's `value`.");
   for (const field of [byDefault, max]) {
-    if (((unitsOf(field) ?? first) - first) % stride !== 0n)
+    if (((measure(field) ?? first) - first) % stride !== 0n)
       c.clash(field, step, `${subject(field)} must be \`min\` plus a whole number of steps.`);
   }
 }

@@ -1,12 +1,12 @@
+import { code } from '../../../base/words';
 import type { Field } from '../../../kube/field';
 import {
   allOf,
-  attributeName,
+  attributeWithDomain,
   byteLength,
   dnsLabel,
   dnsSubdomain,
   driverName,
-  must,
   mustNot,
   prefixedName,
 } from '../../../kube/names';
@@ -23,11 +23,6 @@ const PARAMETERS_LIMIT = 10 * 1024;
 /** In v1beta1 these sit on the request itself. */
 const FLAT_FIELDS = ['selectors', 'allocationMode', 'count', 'adminAccess', 'tolerations', 'capacity'];
 
-const attributeWithDomain = allOf(
-  attributeName,
-  must(/\//, 'must have its domain in front, as in "gpu.example.com/model"'),
-);
-
 /** The bytes of a value as kubectl sends it: without spaces, and with "<", ">" and "&" escaped. */
 function jsonSize(value: Value): number {
   const text = JSON.stringify(value, (_, item: unknown) => (typeof item === 'bigint' ? Number(item) : item));
@@ -42,7 +37,34 @@ const checkDemand: Check = (demand, c) => {
   if (demand.get('allocationMode').value === 'All' && count.value !== 0)
     c.forbidBeside(count, demand.get('allocationMode'), 'with `allocationMode: All`');
   else c.optionalRange(count, 1);
+  c.atMost(demand.get('derivedAttributes'), MOST_ENTRIES);
+  c.unique(namesIn(demand.get('derivedAttributes')));
 };
+
+/** An attribute is derived only to be compared, so some constraint on its request must name it. */
+function checkDerivedAttributes(claim: Field, c: Checker): void {
+  const constraints = claim.get('constraints');
+  if (containsUnknown(constraints.value)) return;
+  for (const request of claim.select('requests', '*')) {
+    const own = request.get('name');
+    for (const demand of [request, request.get('exactly'), ...request.select('firstAvailable', '*')]) {
+      const names = [own.string, `${own.string}/${demand.get('name').string}`];
+      const covers = (constraint: Field): boolean =>
+        isBlank(constraint.get('requests')) ||
+        constraint.select('requests', '*').some(({ string }) => names.includes(string));
+      const compared = constraints
+        .items()
+        .filter((constraint) => own.isUnknown || demand.get('name').isUnknown || covers(constraint))
+        .map((constraint) => constraint.get('matchAttribute').string ?? constraint.get('distinctAttribute').string);
+      for (const name of demand.select('derivedAttributes', '*', 'name'))
+        if (name.string && !compared.includes(name.string))
+          c.conflict(
+            name,
+            `No constraint on this request compares ${code(name.string)}. Name it in a \`matchAttribute\` or \`distinctAttribute\`.`,
+          );
+    }
+  }
+}
 
 function checkRequestNames(references: Field, requests: Field, c: Checker): void {
   c.atMost(references, MOST_ENTRIES);
@@ -71,6 +93,11 @@ export const claimChecks: TypeChecks = {
     c.unique(namesIn(requests));
     for (const entry of [...claim.get('constraints').items(), ...claim.get('config').items()])
       checkRequestNames(entry.get('requests'), requests, c);
+    checkDerivedAttributes(claim, c);
+  },
+  'resource.DeviceDerivedAttribute'(attribute, c) {
+    c.required(attribute.get('name'), attributeWithDomain);
+    c.required(attribute.get('expression'));
   },
   'resource.DeviceRequest'(request, c) {
     const alternatives = request.get('firstAvailable');

@@ -9,22 +9,18 @@ import {
   driverName,
   poolName,
   qualifiedName,
-  type Syntax,
 } from '../../../kube/names';
-import { isExtendedResource } from '../../../kube/pod/resources';
-import { quantityOf } from '../../../kube/quantity';
 import { parseSemver } from '../../../kube/semver';
 import type { Check, Checker, TypeChecks } from '../checker';
 import { remove, setTo } from '../../../manifest/edit/fix';
 import { checkNodeSelector } from '../labels';
 import { isBlank, isGiven, isOff, namesIn } from '../presence';
+import { checkSliceCounters } from './counters';
+import { checkNodeResources } from './nodeResources';
 
 const NODE_CHOICES = ['nodeName', 'nodeSelector', 'allNodes'];
 const LIST_VALUES = ['ints', 'bools', 'strings', 'versions'];
 const VALUES = ['int', 'bool', 'string', 'version', ...LIST_VALUES];
-
-const nodeResource: Syntax = (name) =>
-  isExtendedResource(name) ? 'must be a resource of the node itself, such as "cpu" or "memory"' : undefined;
 
 /** In v1beta1, all but a device's name sits under `basic`. */
 function propertiesOf(device: Field, c: Checker): Field {
@@ -57,42 +53,43 @@ function checkDeviceCount(devices: Field, c: Checker): void {
       .children()
       .some((attribute) => LIST_VALUES.some((key) => isGiven(attribute.get(key))));
   const items = devices.items();
-  if (items.length > 64 && items.some((device) => isElaborate(propertiesOf(device, c)))) {
+  const isLimited = items.length > 64 && c.target.release.behaviour.countersInOwnSlices;
+  if (isLimited && items.some((device) => isElaborate(propertiesOf(device, c)))) {
     const message = `The slice has ${items.length} devices. With taints, counters or list attributes, the limit is 64. Split it.`;
     c.add('limit-exceeded', devices, message);
   } else c.atMost(devices, 128);
 }
 
+function checkSkippedOperations(list: Field, c: Checker): void {
+  const skips = (operation: string): Field | undefined => list.items().find(({ value }) => value === operation);
+  const preparing = skips('NodePrepareResources');
+  c.unique(list.items());
+  for (const item of list.items()) c.oneOf(item, ['NodePrepareResources', 'NodeUnprepareResources', '*']);
+  if (preparing && !skips('NodeUnprepareResources') && !skips('*') && !list.items().some(({ isUnknown }) => isUnknown))
+    c.conflict(preparing, 'A slice that skips `NodePrepareResources` must skip `NodeUnprepareResources` too.');
+}
+
 const checkSliceSpec: Check = (spec, c) => {
-  const [devices, counters, perDevice] = [
-    spec.get('devices'),
-    spec.get('sharedCounters'),
-    spec.get('perDeviceNodeSelection'),
-  ];
+  const [devices, perDevice] = [spec.get('devices'), spec.get('perDeviceNodeSelection')];
+  const properties = devices.items().map((device) => propertiesOf(device, c));
   c.required(spec.get('driver'), driverName);
   c.required(spec.get('pool'));
   checkNodeChoice(spec, [...NODE_CHOICES, 'perDeviceNodeSelection'], c.object.version === 'v1beta1', c);
   const terms = spec.at('nodeSelector', 'nodeSelectorTerms');
   c.atMost(terms, 1);
-  if (devices.isSet && counters.isSet)
-    c.conflict(
-      counters,
-      'A slice holds `devices` or `sharedCounters`, never both. Give the counters a slice of their own in the pool.',
-    );
-  c.atMost(counters, 8);
-  c.unique(namesIn(counters));
+  checkSliceCounters(spec, properties, c);
+  checkSkippedOperations(spec.get('skipNodeOperations'), c);
   checkDeviceCount(devices, c);
   c.unique(namesIn(devices));
-  for (const device of devices.items()) {
-    const properties = propertiesOf(device, c);
-    if (perDevice.value === true) checkNodeChoice(properties, NODE_CHOICES, false, c);
+  for (const device of properties) {
+    if (perDevice.value === true) checkNodeChoice(device, NODE_CHOICES, false, c);
     else if (isOff(perDevice))
       for (const key of NODE_CHOICES)
-        if (properties.get(key).isSet)
+        if (device.get(key).isSet)
           c.conflict(
-            properties.get(key),
+            device.get(key),
             `A device can have ${code(key)} only if its slice has \`perDeviceNodeSelection: true\`.`,
-            remove(properties.get(key)),
+            remove(device.get(key)),
           );
   }
 };
@@ -108,29 +105,8 @@ function checkBindingConditions(device: Field, c: Checker): void {
   c.unique(lists.flatMap((list) => list.items()));
 }
 
-function checkNodeResources(device: Field, c: Checker): void {
-  const [mappings, capacity] = [device.get('nodeAllocatableResourceMappings'), device.get('capacity')];
-  c.keys(mappings, nodeResource);
-  for (const mapping of mappings.children()) {
-    const [key, multiplier] = [mapping.get('capacityKey'), mapping.get('allocationMultiplier')];
-    if ((quantityOf(multiplier.value)?.nanos ?? 1n) <= 0n)
-      c.invalid(multiplier, '`allocationMultiplier` must be more than 0.');
-    if (key.isSet && c.required(key) && capacity.get(key.string ?? '').value === undefined)
-      c.undeclared(
-        key,
-        capacity.entries().map(([name]) => name),
-        'capacity',
-        "the device's `capacity`",
-      );
-  }
-}
-
 const checkProperties: Check = (device, c) => {
-  const [attributes, capacity, counters] = [
-    device.get('attributes'),
-    device.get('capacity'),
-    device.get('consumesCounters'),
-  ];
+  const [attributes, capacity] = [device.get('attributes'), device.get('capacity')];
   c.keys(attributes, attributeName);
   c.keys(capacity, attributeName);
   const entries = attributes.children();
@@ -147,9 +123,7 @@ const checkProperties: Check = (device, c) => {
     );
   else if (values > 48)
     c.add('limit-exceeded', attributes, `The attributes have ${values} values in all, and the limit is 48.`);
-  c.atMost(device.get('taints'), 16);
-  c.atMost(counters, 2);
-  c.unique(counters.select('*', 'counterSet'));
+  c.atMost(device.get('taints'), c.target.release.behaviour.mostDeviceTaints);
   checkBindingConditions(device, c);
   checkNodeResources(device, c);
   if (isOff(device.get('allowMultipleAllocations'))) {
@@ -162,12 +136,6 @@ const checkProperties: Check = (device, c) => {
       );
   }
 };
-
-function checkCounters(counters: Field, c: Checker): void {
-  c.requiredEntries(counters);
-  c.atMost(counters, 32);
-  c.keys(counters, dnsLabel);
-}
 
 const shortText = atMostBytes(64);
 
@@ -193,14 +161,6 @@ export const sliceChecks: TypeChecks = {
         c.text(text, shortText);
       }
     }
-  },
-  'resource.CounterSet'(set, c) {
-    c.required(set.get('name'), dnsLabel);
-    checkCounters(set.get('counters'), c);
-  },
-  'resource.DeviceCounterConsumption'(consumption, c) {
-    c.required(consumption.get('counterSet'), dnsLabel);
-    checkCounters(consumption.get('counters'), c);
   },
   'resource.ResourcePoolStatusRequest': (request, c) => c.required(request.get('spec')),
   'resource.ResourcePoolStatusRequestSpec'(spec, c) {

@@ -39,7 +39,7 @@ function checkRestarts(container: Field, c: Checker): void {
         restart,
         'A pod with `restartPolicy: Never` cannot restart a container to resize it. Use `NotRequired`.',
       );
-    else if (isInit && !isSidecar)
+    else if (isInit && !isSidecar && c.target.release.behaviour.refusesResizeOfInitContainers)
       c.conflict(
         restart,
         'An init container cannot be restarted to resize it, unless it is a sidecar. Use `NotRequired`.',

@@ -62,6 +62,16 @@ function checkMount(mount: Field, container: Field, c: Checker): void {
   if ((textOr(propagation, 'None') ?? 'None') !== 'None') c.forbid(recursive, 'unless `mountPropagation` is `None`');
 }
 
+function checkBindOptions(mount: Field, spec: Field, c: Checker): void {
+  const options = mount.get('bindMountOptions');
+  for (const option of options.items()) c.oneOf(option, ['nodev', 'noexec', 'nosuid']);
+  c.unique(options.items());
+  const volume = spec
+    .select('volumes', '*')
+    .find((item) => isGiven(item.get('name')) && item.get('name').value === mount.get('name').value);
+  if (volume?.get('image').isSet) c.forbidBeside(options, volume.get('image'), 'for an `image` volume');
+}
+
 function checkDevices(container: Field, volumes: Volumes, c: Checker): void {
   const devices = container.get('volumeDevices');
   for (const device of devices.items()) {
@@ -86,6 +96,7 @@ export function checkVolumes(spec: Field, c: Checker): void {
     for (const mount of container.get('volumeMounts').items()) {
       volumes.checkDeclared(mount.get('name'));
       checkMount(mount, container, c);
+      if (mount.has('bindMountOptions')) checkBindOptions(mount, spec, c);
     }
     if (container.has('volumeDevices')) checkDevices(container, volumes, c);
     c.unique([

@@ -1,5 +1,5 @@
 import type { Field } from '../../../kube/field';
-import { dnsSubdomain, qualifiedName } from '../../../kube/names';
+import { allOf, dnsSubdomain, mustNot, prefixedName, qualifiedName } from '../../../kube/names';
 import type { Checker, TypeChecks } from '../checker';
 import { checkLabels, checkLabelsAndAnnotations } from '../labels';
 import { isBlank, isGiven, namesIn } from '../presence';
@@ -11,6 +11,23 @@ import { checkEphemeralClaimNames, checkVolumes } from './mounts';
 import { checkOperatingSystem } from './operatingSystem';
 import { checkAmounts, checkPodResources } from './resources';
 import { checkUserNamespace } from './userNamespaces';
+
+const responderName = allOf(
+  prefixedName,
+  mustNot(/^([^/]*\.)?(k8s|kubernetes)\.io\//, 'must not use a domain of Kubernetes'),
+);
+
+function checkEvictionResponders(spec: Field, c: Checker): void {
+  const responders = spec.get('evictionResponders');
+  if (responders.isUnset) return;
+  c.atMost(responders, 10);
+  c.unique(namesIn(responders));
+  for (const responder of responders.items()) {
+    c.required(responder.get('name'), responderName);
+    c.requiredRange(responder.get('priority'), 1000, 100_000);
+  }
+  if (isGiven(responders)) c.forbidBeside(spec.get('schedulingGroup'), responders, 'with `evictionResponders`');
+}
 
 function checkPodSpec(spec: Field, c: Checker): void {
   c.required(spec.get('containers'));
@@ -28,6 +45,7 @@ function checkPodSpec(spec: Field, c: Checker): void {
   if (spec.get('hostPID').value === true && spec.get('shareProcessNamespace').value === true)
     c.forbidBeside(spec.get('shareProcessNamespace'), spec.get('hostPID'), 'with `hostPID: true`');
 
+  checkEvictionResponders(spec, c);
   checkUserNamespace(spec, c);
   checkPodClaims(spec, c);
   checkPorts(spec, c);

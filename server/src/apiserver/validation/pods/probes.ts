@@ -35,7 +35,14 @@ export const probeChecks: TypeChecks = {
   },
   'core.LifecycleHandler': (handler, c) => c.exactlyOne(handler, ['exec', 'httpGet', 'tcpSocket', 'sleep']),
   'core.ExecAction': (action, c) => c.required(action.get('command')),
-  'core.HTTPGetAction': (action, c) => checkPortReference(action.get('port'), c),
+  'core.HTTPGetAction'(action, c) {
+    const protocol = action.get('protocol');
+    checkPortReference(action.get('port'), c);
+    if (protocol.value !== 'HTTP2') return;
+    if (action.get('scheme').value === 'HTTPS')
+      c.forbidBeside(protocol, action.get('scheme'), 'to be `HTTP2` with `scheme: HTTPS`');
+    c.forbidBeside(action.get('host'), protocol, 'with `protocol: HTTP2`');
+  },
   'core.HTTPHeader': (header, c) => c.required(header.get('name'), headerName),
   'core.TCPSocketAction': (action, c) => checkPortReference(action.get('port'), c),
   'core.GRPCAction': (action, c) => c.requiredRange(action.get('port'), 1, 65535),

@@ -27,6 +27,13 @@ function checkMode(mode: Field, c: Checker): void {
   c.invalid(mode, `${subject(mode)} must be from 0 to 0777 in octal, which is 511.${advice}`, ...fixes);
 }
 
+const checkOwner = (user: Field, c: Checker): void => c.range(user, 0, 2 ** 31 - 1);
+
+function checkFileSettings(holder: Field, modeKey: string, userKey: string, c: Checker): void {
+  checkMode(holder.get(modeKey), c);
+  checkOwner(holder.get(userKey), c);
+}
+
 function checkPath(path: Field, c: Checker): void {
   if (c.required(path)) c.text(path, filePath);
 }
@@ -35,25 +42,25 @@ function checkPath(path: Field, c: Checker): void {
 export const projectionChecks: TypeChecks = {
   'core.ConfigMapVolumeSource'(source, c) {
     c.required(source.get('name'));
-    checkMode(source.get('defaultMode'), c);
+    checkFileSettings(source, 'defaultMode', 'defaultUser', c);
   },
   'core.SecretVolumeSource'(source, c) {
     c.required(source.get('secretName'));
-    checkMode(source.get('defaultMode'), c);
+    checkFileSettings(source, 'defaultMode', 'defaultUser', c);
   },
   'core.KeyToPath'(item, c) {
     c.required(item.get('key'));
     checkPath(item.get('path'), c);
-    checkMode(item.get('mode'), c);
+    checkFileSettings(item, 'mode', 'user', c);
   },
-  'core.DownwardAPIVolumeSource': (source, c) => checkMode(source.get('defaultMode'), c),
+  'core.DownwardAPIVolumeSource': (source, c) => checkFileSettings(source, 'defaultMode', 'defaultUser', c),
   'core.DownwardAPIVolumeFile'(file, c) {
     checkPath(file.get('path'), c);
-    checkMode(file.get('mode'), c);
+    checkFileSettings(file, 'mode', 'user', c);
     c.exactlyOne(file, ['fieldRef', 'resourceFieldRef']);
   },
   'core.ProjectedVolumeSource'(projected, c) {
-    checkMode(projected.get('defaultMode'), c);
+    checkFileSettings(projected, 'defaultMode', 'defaultUser', c);
     // The server does not compare a token's path with the others.
     const sources = projected.select('sources', '*', '*').filter(({ key }) => key !== 'serviceAccountToken');
     c.unique(
@@ -77,6 +84,7 @@ export const projectionChecks: TypeChecks = {
   'core.ServiceAccountTokenProjection'(token, c) {
     c.range(token.get('expirationSeconds'), 600, 2 ** 32);
     checkPath(token.get('path'), c);
+    checkOwner(token.get('user'), c);
   },
   'core.ClusterTrustBundleProjection'(bundle, c) {
     c.exactlyOne(bundle, ['name', 'signerName']);
@@ -85,11 +93,13 @@ export const projectionChecks: TypeChecks = {
     if (bundle.get('name').isSet) c.forbid(bundle.get('labelSelector'), 'with `name`');
     checkLabelSelector(bundle.get('labelSelector'), c);
     checkPath(bundle.get('path'), c);
+    checkOwner(bundle.get('user'), c);
   },
   'core.PodCertificateProjection'(certificate, c) {
     const signer = certificate.get('signerName');
     const paths = CERTIFICATE_PATHS.map((key) => certificate.get(key));
     c.required(signer, signerName);
+    checkOwner(certificate.get('user'), c);
     c.requiredOneOf(certificate.get('keyType'), KEY_TYPES);
     c.range(
       certificate.get('maxExpirationSeconds'),

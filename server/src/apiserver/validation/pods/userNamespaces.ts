@@ -19,8 +19,8 @@ export function checkUserNamespace(spec: Field, c: Checker): void {
     for (const [key, shared] of Object.entries(HOST_NAMESPACES)) {
       const field = spec.get(key);
       if (field.value !== true || (key === 'hostNetwork' && c.isOn('UserNamespacesHostNetworkSupport'))) continue;
-      const unless =
-        key === 'hostNetwork' ? ', unless the cluster has the gate `UserNamespacesHostNetworkSupport` on' : '';
+      const hasGate = key === 'hostNetwork' && c.target.gates.info('UserNamespacesHostNetworkSupport');
+      const unless = hasGate ? ', unless the cluster has the gate `UserNamespacesHostNetworkSupport` on' : '';
       const message = `A pod with \`hostUsers: false\` cannot share the host's ${shared}${unless}. Remove one of the two.`;
       conflict(field, message, remove(field), remove(hostUsers));
     }

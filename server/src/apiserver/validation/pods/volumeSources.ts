@@ -38,6 +38,7 @@ export const volumeSourceChecks: TypeChecks = {
   'core.EmptyDirVolumeSource'(source, c) {
     const limit = source.get('sizeLimit');
     if ((quantityOf(limit.value)?.nanos ?? 0n) < 0n) c.invalid(limit, '`sizeLimit` must not be negative.');
+    c.range(source.get('mode'), 0, 0o1777);
   },
   'core.HostPathVolumeSource'(source, c) {
     if (c.required(source.get('path'))) c.text(source.get('path'), noParentSteps);

@@ -1,0 +1,54 @@
+/** Where releases differ in ways that neither their schemas nor their gates tell. A new release starts as the last. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the table is its own type
+export function behaviourOf(minor: number) {
+  return {
+    // The API server
+
+    /** A slice holds devices or counters, and a pool shares its counters. Before, a slice's devices used its own. */
+    countersInOwnSlices: minor >= 35,
+    mostDeviceTaints: minor >= 35 ? 16 : 4,
+    deviceTaintEffects: ['NoSchedule', 'NoExecute', ...(minor >= 35 ? ['None'] : [])],
+    /** Admission refuses a PodGroup whose Workload, or its template, is missing. */
+    podGroupNeedsWorkload: minor === 36,
+    /** The templates of one Workload must agree on their priority. */
+    onePriorityPerWorkload: minor >= 37,
+    /** The step of a capacity's range must be positive, and with a step no amount of the range may be negative. */
+    checksCapacitySigns: minor >= 37,
+    /** An init container that is no sidecar may not ask to be restarted for a resize. */
+    refusesResizeOfInitContainers: minor >= 36,
+
+    // The allocator
+
+    /** A pool that lacks slices is left alone. Before, what there was of it was used. */
+    skipsIncompletePools: minor >= 35,
+    /** Pools and slices are tried in the order of their names. Before, pools were tried in a random order. */
+    ordersDevices: minor >= 36,
+    /** A device that is passed over for a taint or a constraint gives its counters back. */
+    returnsCounters: minor >= 36,
+    /** A shareable device draws on its counters for all its shares together, or else for each share of one pod. */
+    countsSharesOnce: minor >= 35,
+    /** The counters of a device that other pods share stay taken. */
+    sharesHoldCounters: minor >= 36,
+    /** Whose values `distinctAttribute` keeps apart. */
+    distinguishes: minor >= 37 ? 'devices' : minor >= 35 ? 'requests' : 'nothing',
+    /** Counters are kept by the pool's name alone, so those of two drivers can get mixed up. */
+    mixesUpPools: minor === 35 || minor === 36,
+    /** A slice with counters counts on every node, whichever nodes it names. */
+    seesCountersEverywhere: minor === 35 || minor === 36,
+    /** A share without any capacity still shows that the device has drawn on its counters. */
+    remembersEmptyShares: minor >= 37,
+
+    // The scheduler
+
+    /** A DeviceTaintRule without `deviceSelector` taints every device, where later it taints none. */
+    bareTaintRuleTaintsAll: minor <= 36,
+    /** The scheduler lets the allocator compare list attributes. */
+    comparesLists: minor >= 37,
+    /** Nodes score higher for an earlier entry of `firstAvailable`. */
+    scoresAlternatives: minor >= 35,
+    /** The Job controller makes a gang of an Indexed Job that runs all its pods at once. Later, a Job has to ask. */
+    infersJobGangs: minor === 36,
+  } as const;
+}
+
+export type Behaviour = ReturnType<typeof behaviourOf>;
