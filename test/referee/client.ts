@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import { DEFAULT_RELEASE } from '../../server/src/kube/releases';
 import type { Value, ValueMap } from '../../server/src/kube/value';
 import { refereeBinary } from './binary';
 import { parseJson, stringifyJson } from './json';
@@ -33,18 +34,19 @@ interface Waiting {
 }
 
 /**
- * Real Kubernetes 1.36. Questions are pipelined and answered side by side: ask many with `Promise.all`, and await
+ * Real Kubernetes. Questions are pipelined and answered side by side: ask many with `Promise.all`, and await
  * one that another depends on. An API server starts with the first question that needs its profile.
  * Integers beyond 2^53 are bigints in both directions.
  */
 export class Referee {
-  private readonly process = spawn(refereeBinary(), { stdio: ['pipe', 'pipe', 'inherit'] });
+  private readonly process;
   private readonly waiting = new Map<number, Waiting>();
   private readonly exited: Promise<void>;
   private running = true;
   private lastId = 0;
 
-  constructor() {
+  constructor(readonly release = DEFAULT_RELEASE) {
+    this.process = spawn(refereeBinary(release), { stdio: ['pipe', 'pipe', 'inherit'] });
     createInterface({ input: this.process.stdout }).on('line', (line) => this.receive(line));
     // A broken pipe means that the process has ended, which is reported below.
     this.process.stdin.on('error', () => {});
@@ -82,7 +84,10 @@ export class Referee {
 
   allocate(question: Protocol.AllocateQuestion): Promise<Protocol.AllocateAnswer> {
     const nodes = question.nodes.map((node) => (typeof node === 'string' ? { metadata: { name: node } } : node));
-    return this.ask('allocate', { ...question, nodes, features: { ...DEFAULT_FEATURES, ...question.features } });
+    const features = { ...DEFAULT_FEATURES, ...question.features };
+    // 1.34 has a switch for each half.
+    const halves = { deviceBinding: features.deviceBindingAndStatus, deviceStatus: features.deviceBindingAndStatus };
+    return this.ask('allocate', { ...question, nodes, features: { ...features, ...halves } });
   }
 
   /** Applies objects to a cluster that has the real scheduler, controllers and admission, in virtual time. */
@@ -113,7 +118,7 @@ export class Referee {
     return this.ask('discover', { profile: switchesOf(profile) });
   }
 
-  /** Every kind that 1.36 has types for, served or not. */
+  /** Every kind that the release has types for, served or not. */
   lifecycle(): Promise<Protocol.KindLifecycle[]> {
     return this.ask('lifecycle', {});
   }
@@ -159,8 +164,11 @@ export class Referee {
   }
 }
 
-export async function withReferee<Result>(use: (referee: Referee) => Promise<Result>): Promise<Result> {
-  const referee = new Referee();
+export async function withReferee<Result>(
+  use: (referee: Referee) => Promise<Result>,
+  release = DEFAULT_RELEASE,
+): Promise<Result> {
+  const referee = new Referee(release);
   try {
     return await use(referee);
   } finally {

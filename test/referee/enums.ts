@@ -3,7 +3,10 @@ import type { Referee } from './client';
 import type { Profile } from './protocol';
 
 /** An enum counts only if it holds with the gates of its fields on and off. */
-const PROFILES: Profile[] = ['all', { featureGates: { GenericWorkload: true }, runtimeConfig: { 'api/all': true } }];
+function profilesOf({ release }: Referee): Profile[] {
+  const featureGates: Record<string, boolean> = release.workloadVersion ? { GenericWorkload: true } : {};
+  return ['all', { featureGates, runtimeConfig: { 'api/all': true } }];
+}
 
 /** The server looks at some fields only beside others. By bare name of the definition. */
 const SIBLINGS: Record<string, object> = {
@@ -83,7 +86,7 @@ export async function enforcedEnums(
   const enforced = new Map<StoredType, string[]>();
   for (const type of new Set(places.map((place) => place.type))) {
     const own = places.filter((place) => place.type === type);
-    const probes = own.flatMap((place) => PROFILES.map((profile) => probe(referee, place, profile)));
+    const probes = own.flatMap((place) => profilesOf(referee).map((profile) => probe(referee, place, profile)));
     const results = (await Promise.all(probes)).flat();
     if (results.every(({ other }) => other))
       enforced.set(type, results.every(({ empty }) => empty) ? type.suggestions : [...type.suggestions, '']);

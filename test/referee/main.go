@@ -1,4 +1,4 @@
-// The referee answers questions with real Kubernetes 1.36 code. It reads one JSON request a line,
+// The referee answers questions with real Kubernetes code. It reads one JSON request a line,
 // {"id", "method", "params"}, and writes {"id", "result"} or {"id", "error"}, in any order.
 // protocol.ts describes the methods.
 package main
@@ -66,7 +66,6 @@ var methods = map[string]handler{
 	"lifecycle":     method(lifecycle),
 	"podSecurity":   method(podSecurity),
 	"schedule":      method(schedule),
-	"timeRefusal":   method(timeRefusal),
 	"timePlacement": method(timePlacement),
 	"selector":      method(selector),
 	"yaml":          method(readYAML),

@@ -1,8 +1,8 @@
-// npm run schemas -- [--check]
+// npm run schemas -- [--release NAME|others] [--check]
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import {
   groupOf,
   splitDefinitionName,
@@ -11,12 +11,15 @@ import {
   type StoredType,
 } from '../../server/src/kube/apiSchemas';
 import { DEFAULT_RELEASE } from '../../server/src/kube/releases';
+import { isJsonMap, withKindsKeyed } from '../../server/src/kube/releases/differences';
 import { type Referee, withReferee } from './client';
 import { enforcedEnums } from './enums';
+import { ensureModule } from './module';
 import { OpenApi } from './openApi';
+import { releasesOf } from './releaseFlag';
 
-const SCHEMA_FOLDER = `kubernetes/${DEFAULT_RELEASE.name}`;
-const FOLDER = fileURLToPath(new URL(`../../schemas/${SCHEMA_FOLDER}`, import.meta.url));
+const FOLDER = fileURLToPath(new URL('../../schemas/kubernetes', import.meta.url));
+const DEFAULT_FOLDER = join(FOLDER, DEFAULT_RELEASE.name);
 
 /** One entry a line, so that a change of release gives a readable diff. */
 function formatFile(section: string, content: readonly unknown[] | Record<string, unknown>): string {
@@ -80,22 +83,58 @@ async function generate(referee: Referee): Promise<Map<string, string>> {
   ]);
 }
 
-async function main(): Promise<void> {
-  const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
-  const files = await withReferee(generate);
-  if (check) {
-    const stored = existsSync(FOLDER) ? readdirSync(FOLDER) : [];
-    const stale = [...new Set([...stored, ...files.keys()])].filter(
-      (name) => !stored.includes(name) || readFileSync(join(FOLDER, name), 'utf8') !== files.get(name),
-    );
-    console.log(stale.length > 0 ? `Out of date: ${stale.join(', ')}. Run: npm run schemas` : 'Schemas: up to date');
-    if (stale.length > 0) process.exitCode = 1;
-    return;
+/** The JSON merge patch from one value to another; `undefined` if they are the same. */
+function mergePatch(before: unknown, after: unknown): unknown {
+  if (isDeepStrictEqual(before, after)) return undefined;
+  if (!isJsonMap(before) || !isJsonMap(after)) return after ?? null;
+  const keys = Object.keys({ ...before, ...after }).sort();
+  return Object.fromEntries(keys.map((key) => [key, mergePatch(before[key], after[key])]));
+}
+
+/** A line for each kind, gate or definition in which a release differs from the default one. */
+function formatDifferences(files: ReadonlyMap<string, string>): string {
+  const contentOf = (texts: Iterable<readonly [string, string]>): object =>
+    Object.fromEntries([...texts].map(([name, text]) => [name, withKindsKeyed(name, JSON.parse(text))]));
+  const base = readdirSync(DEFAULT_FOLDER).map(
+    (name) => [name, readFileSync(join(DEFAULT_FOLDER, name), 'utf8')] as const,
+  );
+  const format = (value: unknown, depth: number): string => {
+    if (depth === 0 || !isJsonMap(value)) return JSON.stringify(value);
+    const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
+    return `{\n${entries.map(([key, entry]) => `"${key}":${format(entry, depth - 1)}`).join(',\n')}\n}`;
+  };
+  return `{"format":1,"files":${format(mergePatch(contentOf(base), contentOf(files)), 3)}}\n`;
+}
+
+/** Writes the files, by path, in place of those that are `stored`; or only checks that they are the same. */
+function store(files: ReadonlyMap<string, string>, stored: readonly string[], check: boolean): void {
+  const stale = [...new Set([...stored, ...files.keys()])].filter(
+    (path) => !existsSync(path) || readFileSync(path, 'utf8') !== files.get(path),
+  );
+  if (stale.length === 0) return console.log('Schemas: up to date');
+  console.log(check ? `Out of date: ${stale.join(', ')}. Run it without --check.` : `Wrote ${stale.join(', ')}.`);
+  if (check) return void (process.exitCode = 1);
+  for (const path of stale) {
+    const text = files.get(path);
+    mkdirSync(dirname(path), { recursive: true });
+    if (text === undefined) rmSync(path);
+    else writeFileSync(path, text);
   }
-  rmSync(FOLDER, { recursive: true, force: true });
-  mkdirSync(FOLDER, { recursive: true });
-  for (const [name, text] of files) writeFileSync(join(FOLDER, name), text);
-  console.log(`Wrote ${files.size} files to schemas/${SCHEMA_FOLDER}.`);
+}
+
+async function main(): Promise<void> {
+  const { check = false, release: flag } = parseArgs({
+    options: { check: { type: 'boolean' }, release: { type: 'string' } },
+  }).values;
+  for (const release of releasesOf(flag)) {
+    ensureModule(release);
+    const files = await withReferee(generate, release);
+    if (release === DEFAULT_RELEASE) {
+      const inFolder = (name: string): string => join(DEFAULT_FOLDER, name);
+      const stored = existsSync(DEFAULT_FOLDER) ? readdirSync(DEFAULT_FOLDER).map(inFolder) : [];
+      store(new Map([...files].map(([name, text]) => [inFolder(name), text])), stored, check);
+    } else store(new Map([[join(FOLDER, `${release.name}.json`), formatDifferences(files)]]), [], check);
+  }
 }
 
 main().catch((error: unknown) => {

@@ -77,8 +77,8 @@ func newSimulation(ctx context.Context, c simulatedCluster, options ...scheduler
 		}
 		options = append(options, scheduler.WithProfiles(configuration.Profiles...))
 	}
-	s.schedulerInformers = scheduler.NewInformerFactory(s.store.client, 0)
-	noEvents := func(string) events.EventRecorderLogger { return &events.FakeRecorder{} }
+	s.schedulerInformers = newSchedulerInformers(s.store.client)
+	noEvents := func(string) eventRecorder { return &events.FakeRecorder{} }
 	s.scheduler, err = scheduler.New(ctx, s.store.client, s.schedulerInformers, nil, noEvents, options...)
 	return s, err
 }
