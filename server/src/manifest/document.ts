@@ -9,6 +9,8 @@ import type { ReadProblem } from './problem';
 import { parse, readDocument, readJsonLine, type Reading } from './read';
 import { OffsetMap } from './syntax/offsetMap';
 import { followAlias, type Node, type ScalarNode, type Span } from './syntax/tree';
+import { isDefining } from './template/branches';
+import type { Conditions } from './template/enclosing';
 
 /** One API object. It keeps its identity for as long as its document's text is unchanged. */
 export interface KubeObject extends IdentifiedObject {
@@ -37,6 +39,8 @@ export class ManifestDocument {
     /** For a branch, the document that it is another reading of. */
     readonly trunk?: ManifestDocument,
     private readonly branchReading?: Reading,
+    /** The blocks of a template around it that start in an earlier document. */
+    readonly enclosing: readonly Conditions[] = trunk?.enclosing ?? [],
   ) {}
 
   private load(): NonNullable<ManifestDocument['loaded']> {
@@ -102,7 +106,7 @@ export class ManifestDocument {
 
   /** Which fields exist is uncertain, because of a template or a syntax error. */
   get partial(): boolean {
-    return this.load().reading.partial;
+    return this.load().reading.partial || this.enclosing.some(isDefining);
   }
 
   /** The start of the line where the text stops making sense, if it does. */

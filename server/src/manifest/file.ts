@@ -4,6 +4,7 @@ import { type ImportHeader, importHeaderOf } from './importHeader';
 import { Lines } from './lines';
 import type { KubeObject } from './objects';
 import { splitFile } from './split';
+import { enclosingBlocks } from './template/enclosing';
 
 /** A carriage return on its own ends a line too, for YAML as for editors. */
 function withLineFeeds(text: string): string {
@@ -32,11 +33,20 @@ export class ManifestFile {
     const kept = isSameImport ? previous?.documents : undefined;
     const reusable = groupBy(kept?.toReversed() ?? [], (document) => document.text);
     const readable = withLineFeeds(text);
-    this.documents = splitFile(readable).map(({ start, end, listOf }) => {
+    const pieces = splitFile(readable);
+    const blocks = imported ? [] : enclosingBlocks(readable, pieces);
+    this.documents = pieces.map(({ start, end, listOf }, i) => {
+      const enclosing = blocks[i] ?? [];
       const source = readable.slice(start, end);
       const old = kept && reusable.get(source)?.pop();
-      const fits = old && old.listOf?.kind === listOf?.kind && !old.listOf === !listOf;
-      const document = fits ? old : new ManifestDocument(path, source, listOf, imported !== undefined);
+      const fits =
+        old &&
+        old.listOf?.kind === listOf?.kind &&
+        !old.listOf === !listOf &&
+        old.enclosing.join() === enclosing.join();
+      const document = fits
+        ? old
+        : new ManifestDocument(path, source, listOf, imported !== undefined, undefined, undefined, enclosing);
       this.starts.set(document, start);
       return document;
     });

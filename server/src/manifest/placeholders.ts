@@ -3,7 +3,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 /** The actions of Go, Jinja, ERB and Terraform templates. One may hold `}}` inside a string or a comment. */
 export const ACTION = anyOf(
   /\{\{-?\s*\/\*[^]*?\*\/\s*-?\}\}/,
-  /\$?\{\{(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`{]|\{(?!\{))*?\}\}/,
+  /\$?\{\{(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|'["`]'|[^"`{]|\{(?!\{))*?\}\}/,
   /\{%[^]{0,2000}?%\}/,
   /\{#-?\s[^]{0,10000}?#\}/,
   /<%.*?%>/,

@@ -1,7 +1,9 @@
+import { countLeading } from '../base/collections';
 import { Field } from '../kube/field';
 import { listOf, type ListOf } from './identify';
 import { readDocument } from './read';
 import type { Span } from './syntax/tree';
+import { findComments } from './template/enclosing';
 
 export interface Piece extends Span {
   /** Set for one item of a list that was too large to read whole. */
@@ -15,7 +17,10 @@ const LARGE_LIST = 100_000;
 export function splitFile(text: string): Piece[] {
   const pieces: Span[] = [];
   let start = text.startsWith('\ufeff') ? 1 : 0;
+  const comments = findComments(text);
   for (const separator of text.matchAll(/^\ufeff?---[ \t]*(?:#.*)?(?:\r?\n|$(?![^]))/gm)) {
+    const comment = comments[countLeading(comments, (each) => each.start < separator.index) - 1];
+    if (comment && separator.index < comment.end) continue;
     if (separator.index > start) pieces.push({ start, end: separator.index });
     start = separator.index + separator[0].length;
   }

@@ -1,10 +1,11 @@
 import type { Field } from '../kube/field';
 import type { KubeObject } from './objects';
+import { asksForVersion } from './template/branches';
 
 /** A chart that serves several releases picks the version, and the shape with it. Its old branch is no mistake. */
 export function templateChoosesVersion({ document, root }: KubeObject): boolean {
   const version = root.get('apiVersion');
-  if (version.isUnknown) return true;
+  if (version.isUnknown || document.enclosing.some(asksForVersion)) return true;
   if (!document.templated) return false;
   const above = document.text.slice(0, document.spanOf(version.path).start);
   if (/\bif\b[^}]*(\.Capabilities|semverCompare)/.test(above)) return true;

@@ -95,6 +95,14 @@ function guardedLine({ start, end, before, after }: Action, source: string, text
   return { start, end: last };
 }
 
+/** `{{-` takes out the line break before it, so output with no indentation of its own goes on with the value above. */
+function startOfJoined({ start, role, body }: Action, source: string, text: string): number {
+  if (role !== 'output' || source[start + 2] !== '-' || /\bn?indent\b/.test(body)) return start;
+  const lineStart = text.lastIndexOf('\n', start);
+  const above = text.slice(text.lastIndexOf('\n', lineStart - 1) + 1, Math.max(lineStart, 0)).trimEnd();
+  return /[:-] +[^\s#'"[{|>][^#]*$(?<!:)/.test(above) ? text.lastIndexOf('\n', lineStart - 1) + above.length : start;
+}
+
 /** The source as plain YAML, once for each `else` branch: the first text takes every first branch, and so on. */
 export function maskTemplate(source: string): MaskedText[] {
   const actions = findActions(source);
@@ -117,7 +125,7 @@ export function maskTemplate(source: string): MaskedText[] {
     const writesLines = (alone && role === 'output') || trails || guards;
     if (trails) canvas.fill(action, ' ');
     if (writesLines) hidden.push((guards ? guardedLine : continuationOf)(action, source, plain));
-    holes.push({ start, end, writesLines });
+    holes.push({ start: alone ? startOfJoined(action, source, plain) : start, end, writesLines });
     partial ||= writesLines || (role !== 'output' && role !== 'silent' && start > first && start < last);
   }
   for (const span of hidden) canvas.blank(span);

@@ -2,6 +2,7 @@ import type { Field } from '../kube/field';
 import { ManifestDocument } from '../manifest/document';
 import { InnerDocument, isInner } from '../manifest/embedded';
 import { type Evidence, type Mark, spanOfMark } from '../manifest/mark';
+import { isNeverTaken } from '../manifest/template/branches';
 import { areWrittenTogether } from '../manifest/templates';
 import type { Additions } from './kustomize/roles';
 
@@ -20,6 +21,7 @@ export function holds(
   additions: () => Additions,
 ): boolean {
   const { evidence = 'object' } = mark;
+  if (document.enclosing.some(isNeverTaken)) return false;
   if (mark.inSource) return true;
   if (document instanceof InnerDocument && !document.spells(field.path)) return false;
   const onWrittenKey = mark.on === 'key' && field.key !== undefined && field.parent?.has(field.key);

@@ -1,6 +1,7 @@
 import { DEFAULT_RELEASE } from '../../kube/releases';
 import type { Span } from '../syntax/tree';
 import { type Action, startsLine } from './actions';
+import type { Conditions } from './enclosing';
 
 interface Branch extends Span {
   /** The action that opens it. Empty if that is in an earlier document. */
@@ -14,7 +15,7 @@ export interface Block extends Span {
 
 const TYPE_LINE = /^(apiVersion|kind):/m;
 const ASKS_FOR_VERSION = /semverCompare|Capabilities|(kube|k8s|api)_?Version/i;
-const SINCE_MINOR = /^if \(?semverCompare ">=? *v?1\.(\d+)\b[^<"]*"(?!.*semverCompare)/;
+const SINCE_MINOR = /^if \(?semverCompare ">=? *v?1\.(\d+)\b[^<"]*"(?!.*semverCompare).*(?:[kK]ube|[kK]8s)/;
 
 export function findBlocks(actions: readonly Action[], length: number): Block[] {
   type Mark = Pick<Action, 'start' | 'body'>;
@@ -34,8 +35,25 @@ export function findBlocks(actions: readonly Action[], length: number): Block[] 
   return blocks;
 }
 
+export function isDefining([first = '']: Conditions): boolean {
+  return /^(define|macro)\b/.test(first);
+}
+
 export function isDefinition({ branches }: Block): boolean {
-  return /^(define|macro)\b/.test(branches[0]?.condition ?? '');
+  return isDefining(branches.map(({ condition }) => condition));
+}
+
+/** `if false` is how a part of a template is commented out. */
+export function isNeverTaken(conditions: Conditions): boolean {
+  const isConstant = (condition: string, value: string): boolean =>
+    new RegExp(`^(else |el)?if \\(?${value}\\)?$`, 'i').test(condition);
+  return (
+    isConstant(conditions.at(-1) ?? '', 'false') || conditions.slice(0, -1).some((each) => isConstant(each, 'true'))
+  );
+}
+
+export function asksForVersion(conditions: Conditions): boolean {
+  return conditions.some((condition) => ASKS_FOR_VERSION.test(condition));
 }
 
 function pickedIndex({ branches }: Block, pick: number): number {
@@ -45,7 +63,9 @@ function pickedIndex({ branches }: Block, pick: number): number {
 /** What reading number `pick` leaves out: the other branches, and definitions that are not the document itself. */
 export function leftOut(source: string, blocks: readonly Block[], pick: number): Span[] {
   return blocks.flatMap((block): Span[] => {
-    if (!isDefinition(block)) return block.branches.filter((_, i) => i !== pickedIndex(block, pick));
+    const conditions = block.branches.map(({ condition }) => condition);
+    const isOut = (i: number): boolean => i !== pickedIndex(block, pick) || isNeverTaken(conditions.slice(0, i + 1));
+    if (!isDefinition(block)) return block.branches.filter((_, i) => isOut(i));
     return TYPE_LINE.test(source.slice(0, block.start) + source.slice(block.end)) ? [block] : [];
   });
 }
@@ -66,6 +86,6 @@ export function inDoubt(source: string, blocks: readonly Block[], pick: number):
     if (choices.length > 0) return choices.some((choice) => conditionsOf(choice).join() !== conditions.join());
     if (conditions.length === 1 && Number(SINCE_MINOR.exec(conditions.join())?.[1]) <= DEFAULT_RELEASE.minor)
       return false;
-    return conditions.some((condition) => ASKS_FOR_VERSION.test(condition));
+    return asksForVersion(conditions);
   });
 }
