@@ -50,6 +50,8 @@ export function planFix(fix: Fix, document: ManifestDocument, scope: Scope): Cha
   for (const each of outer) add(each.document, each.edits);
 
   const files = new Map<string, FileChange>();
+  for (const { path, text } of fix.newFiles ?? [])
+    files.set(path, { path, before: undefined, edits: [{ start: 0, end: 0, text }] });
   if (fix.configEdits) {
     const configFile = scope.config.file === undefined ? undefined : scope.fileAt(scope.config.file);
     const existing = configFile && configDocument(configFile);

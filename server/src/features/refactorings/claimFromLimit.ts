@@ -16,6 +16,7 @@ import { Rewrite } from '../../rules/migrations/rewrite';
 import { findNamed } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import type { Cursor } from '../provider';
+import { inOtherParts, wholeOf } from './inPatch';
 import { isWithin, offer, podAt } from './offer';
 
 export function claimFromLimit(cursor: Cursor): Fix[] {
@@ -92,26 +93,32 @@ function toClaim(object: KubeObject, spec: Field, limits: readonly Field[], scop
     .replace(/.*\//, '')
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-');
+  const whole = wholeOf(object, scope);
   const entries = spec.get('resourceClaims');
-  const name = freeName(device, (wanted) => entries.select('*', 'name').some(({ string }) => string === wanted));
+  const taken = [entries, ...inOtherParts(object, entries, scope)].flatMap((each) => each.select('*', 'name'));
+  const name = freeName(device, (wanted) => taken.some(({ string }) => string === wanted));
   const templateName = freeName(
-    `${object.name ?? container ?? 'pod'}-${name}`,
+    `${whole.name ?? container ?? 'pod'}-${name}`,
     (wanted) => findNamed(object, RESOURCE_GROUP, 'ResourceClaimTemplate', wanted, scope) !== undefined,
   );
   const template = {
     apiVersion: `${RESOURCE_GROUP}/v1`,
     kind: 'ResourceClaimTemplate',
-    metadata: metadataBeside(object, templateName),
+    metadata: metadataBeside(whole, templateName),
     spec: { spec: { devices: { requests: [{ name: device, exactly: count > 1 ? { ...request, count } : request }] } } },
   };
   const rewrite = new Rewrite();
-  if (spec.get('nodeName').string)
+  const specs = [spec, ...inOtherParts(object, spec, scope)];
+  if (specs.some((each) => each.get('nodeName').string))
     rewrite.lose('the pod then cannot start: `nodeName` bypasses the scheduler, which allocates claims');
   for (const holder of limits.flatMap(({ parent }) => parent?.parent ?? [])) {
     rewrite.add({ op: 'append', path: holder.get('claims').path, value: { name } });
     for (const amount of holder.select('*', resource)) rewrite.remove(amount).tidyAfter(amount);
+    const request = holder.at('requests', resource);
+    if (request.isUnset && inOtherParts(object, request, scope).length > 0) rewrite.set(request, null);
   }
-  if (losesToleration(spec, resource, scope))
+  const tolerating = specs.find((each) => each.has('tolerations')) ?? spec;
+  if (losesToleration(tolerating, resource, scope))
     rewrite
       .needs(spec.get('tolerations'))
       .add({ op: 'append', path: spec.get('tolerations').path, value: tolerationFor(taintFor(resource)) });

@@ -1,9 +1,11 @@
+import type { Field } from '../../kube/field';
 import type { Fix } from '../../manifest/edit/fix';
 import { freeName } from '../../rules/migrations/freeName';
 import { metadataBeside, WORKLOAD_VERSION } from '../../rules/migrations/gangObjects';
 import { Rewrite } from '../../rules/migrations/rewrite';
 import { findNamed, SCHEDULING_GROUP } from '../../workspace/references';
 import type { Cursor } from '../provider';
+import { inOtherParts, wholeOf } from './inPatch';
 import { needsPodGroups, offer, podAt } from './offer';
 
 export function gangJob(cursor: Cursor): Fix[] {
@@ -11,8 +13,15 @@ export function gangJob(cursor: Cursor): Fix[] {
   const pod = object?.group === 'batch' && object.kind === 'Job' ? podAt(cursor) : undefined;
   const minCount = pod?.replicas.count;
   if (!object || !pod || typeof minCount !== 'number' || minCount < 2) return [];
-  if (pod.spec.has('schedulingGroup') || pod.spec.has('workloadRef')) return [];
-  const wanted = object.name ?? object.root.at('metadata', 'generateName').string;
+  const written = (field: Field): Field =>
+    [field, ...inOtherParts(object, field, scope)].find(({ isUnset }) => !isUnset) ?? field;
+  if (['schedulingGroup', 'workloadRef'].some((key) => pod.spec.has(key) || !written(pod.spec.get(key)).isUnset))
+    return [];
+  const completions = written(object.root.at('spec', 'completions')).number;
+  // A patch's `parallelism` may be above its base's `completions`.
+  if ((completions ?? minCount) < minCount) return [];
+  const whole = wholeOf(object, scope);
+  const wanted = whole.name ?? whole.root.at('metadata', 'generateName').string;
   if (!wanted) return [];
 
   const name = freeName(wanted, (taken) => findNamed(object, SCHEDULING_GROUP, 'PodGroup', taken, scope) !== undefined);
@@ -21,11 +30,10 @@ export function gangJob(cursor: Cursor): Fix[] {
     .set(pod.spec.at('schedulingGroup', 'podGroupName'), name)
     .add({
       op: 'add-document',
-      value: { apiVersion: WORKLOAD_VERSION, kind: 'PodGroup', metadata: metadataBeside(object, name), spec },
+      value: { apiVersion: WORKLOAD_VERSION, kind: 'PodGroup', metadata: metadataBeside(whole, name), spec },
     });
-  if ((object.root.at('spec', 'completions').number ?? 0) > minCount)
-    rewrite.lose('later pods may wait for a gang that never fills');
-  const scheduler = pod.spec.get('schedulerName').string;
+  if ((completions ?? 0) > minCount) rewrite.lose('later pods may wait for a gang that never fills');
+  const scheduler = written(pod.spec.get('schedulerName')).string;
   if (scheduler && scheduler !== 'default-scheduler') rewrite.lose(`\`${scheduler}\` must support native groups`);
   return offer(rewrite, `Gang-schedule this Job: start all ${minCount} pods or none`);
 }

@@ -12,6 +12,8 @@ export interface Fix {
   /** To the document that was reported on. */
   readonly edits: readonly Edit[];
   readonly elsewhere?: readonly { readonly document: ManifestDocument; readonly edits: readonly Edit[] }[];
+  /** None of them may exist yet. */
+  readonly newFiles?: readonly { readonly path: string; readonly text: string }[];
   /** To `.kubefit.yaml`, which is created if need be. */
   readonly configEdits?: readonly Edit[];
 }

@@ -12,16 +12,18 @@ export function namespaceSetBy({ document, transformers }: Kustomization): strin
 }
 
 export interface Affix extends Written {
+  readonly owner: Kustomization;
   readonly prefix: string;
   readonly suffix: string;
 }
 
 /** What it puts around names, in the order in which it does so. */
-export function affixesOf({ document, transformers }: Kustomization): Affix[] {
+export function affixesOf(owner: Kustomization): Affix[] {
+  const { document, transformers } = owner;
   const read = ({ document, field }: Written, [before, after]: [string, string]): Affix[] => {
     const [prefix, suffix] = [field.get(before), field.get(after)];
     const first = [prefix, suffix].find(({ string }) => string);
-    return first ? [{ document, field: first, prefix: prefix.string ?? '', suffix: suffix.string ?? '' }] : [];
+    return first ? [{ owner, document, field: first, prefix: prefix.string ?? '', suffix: suffix.string ?? '' }] : [];
   };
   // A transformer whose field specs name kinds, or other paths, is left to the real program.
   const renamesAll = (each: Written): boolean =>

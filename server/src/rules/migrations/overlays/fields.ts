@@ -137,7 +137,7 @@ export function followEdits(edited: Edited, following: Following): void {
 }
 
 /** A field that moves in a patch no longer meets the same field of its base, or of the other patches. */
-export function followEditsOfPatch(edited: Edited, following: Following): void {
+export function followEditsOfPatch(edited: Edited, following: Following, knowsBase: boolean): void {
   const { document } = edited.object;
   const { builds, scope } = following;
   const reshaped = edited.edits.map((edit) => reshapedBy(edit, edited));
@@ -149,7 +149,8 @@ export function followEditsOfPatch(edited: Edited, following: Following): void {
     const others = builds
       .amendmentsOf(base)
       .filter((each) => !('patch' in each) || each.document !== patchTextOf(document));
-    for (const touch of [...leavesOf({ document: base.document, field: base.root }), ...others.flatMap(touchesOf)]) {
+    const inBase = knowsBase ? [] : leavesOf({ document: base.document, field: base.root });
+    for (const touch of [...inBase, ...others.flatMap(touchesOf)]) {
       const relations = paths.map((path) => relationOf(touch, path, edited.before.value));
       if (relations.includes('at') || relations.includes('below')) following.cannotFollow(touch);
     }

@@ -29,12 +29,14 @@ function followPatchVersion(patch: KubeObject, to: string, following: Following)
 }
 
 /** The edits of the part that are still to be made. */
-function followPart({ document, edits }: DocumentEdits, following: Following): readonly Edit[] {
+function followPart({ document, edits }: DocumentEdits, { safety }: Fix, following: Following): readonly Edit[] {
   const isPatch = isInner(document) || following.scope.kustomizations.roleOf(document.file).patch;
   const paths = edits.flatMap(pathsOf);
   for (const object of document.objects.filter(({ root }) => paths.some((path) => startsWithPath(path, root.path)))) {
     const to = newVersionOf(object, edits);
-    if (to === undefined) (isPatch ? followEditsOfPatch : followEdits)(new Edited(object, edits), following);
+    if (to === undefined && !isPatch) followEdits(new Edited(object, edits), following);
+    // What is only ever clicked is a choice to differ from the base.
+    else if (to === undefined) followEditsOfPatch(new Edited(object, edits), following, safety === 'on-request');
     else if (!isPatch) new VersionChange(object, to, following).follow(edits);
     else if (followPatchVersion(object, to, following)) return [];
   }
@@ -57,8 +59,8 @@ export function withOverlays(fix: Fix, document: ManifestDocument, scope: Scope)
   const { kustomizations } = scope;
   if (kustomizations.graphAround(document.file).all.length === 0) return fix;
   const following = new Following(kustomizations.buildsAround(document.file), scope);
-  const edits = followPart({ document, edits: fix.edits }, following);
-  const others = (fix.elsewhere ?? []).map((part) => ({ ...part, edits: followPart(part, following) }));
+  const edits = followPart({ document, edits: fix.edits }, fix, following);
+  const others = (fix.elsewhere ?? []).map((part) => ({ ...part, edits: followPart(part, fix, following) }));
   const { elsewhere } = following;
   const followed = elsewhere.length > 0 ? { ...fix, edits, elsewhere: [...others, ...elsewhere] } : fix;
   // A loss of the fix's own is met again in its patches.
