@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { withReferee } from '../referee/client';
 import { markdownTable } from '../support/table';
 import { checkingRows } from './checking';
+import { definitionRows } from './definitions';
 import { editingRows } from './editing';
 import { growthRows } from './growth';
 import { fitRows } from './hovering';
@@ -19,6 +20,7 @@ const PARTS = {
   checking: withDefinitions(checkingRows),
   fit: () => withReferee(fitRows),
   scheduling: () => withReferee(schedulingRows),
+  crds: definitionRows,
   growth: growthRows,
   scale: scaleRows,
   import: importRows,

@@ -14,7 +14,7 @@ Usage:
                 [--each-node] [--format text|json]
   kubefit fix   [PATH...|-] [--unsafe] [--diff]
   kubefit why   [NAMESPACE/]POD [--context NAME | --inventory PATH] [--format text|json]
-  kubefit import [--context NAME] [--out FILE]
+  kubefit import [--crds] [--context NAME] [--out FILE]
   kubefit lsp --stdio
 
 For check, fit, plan, fix and why:
@@ -25,6 +25,7 @@ For check, fit, plan, fix and why:
 
 --render runs helm and kustomize, and judges what each chart and overlay deploys.
 plan places all the workloads together. --each-node drains every node in turn, however many there are.
+import --crds saves the cluster's CRDs, in place of its devices and pods.
 --write-baseline records today's findings, and --baseline hides them, so that only new ones count.
 
 A PATH is a file or a folder, by default the current one; - is standard input.
@@ -65,7 +66,10 @@ const COMMANDS = new Map<string, Command>([
   ['fix', { flags: [...COMMON_FLAGS, 'unsafe', 'diff'], load: async () => (await import('./fixCommand')).fixCommand }],
   [
     'import',
-    { flags: [...COMMON_FLAGS, 'context', 'out'], load: async () => (await import('./importCommand')).importCommand },
+    {
+      flags: [...COMMON_FLAGS, 'context', 'out', 'crds'],
+      load: async () => (await import('./importCommand')).importCommand,
+    },
   ],
 ]);
 

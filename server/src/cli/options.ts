@@ -23,6 +23,7 @@ const FLAGS = {
   'each-node': { type: 'boolean' },
   context: { type: 'string' },
   out: { type: 'string' },
+  crds: { type: 'boolean' },
 } as const;
 
 export type Flag = keyof typeof FLAGS;

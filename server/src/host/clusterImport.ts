@@ -1,7 +1,9 @@
 import { essentials } from '../analysis/inventory/essentials';
+import { importedDefinition } from '../analysis/inventory/importedDefinitions';
 import { importedDocument, importedFile, MOST_LAID_OUT } from '../analysis/inventory/importFormat';
 import { counted, figure } from '../base/words';
 import { INVENTORY_KINDS, RESOURCE_VERSIONS } from '../devices/inventory';
+import { DEFINITION_GROUP, DEFINITION_KIND } from '../kube/definitions';
 import { importHeaderOf } from '../manifest/importHeader';
 import { ApiServer, type Listing } from './apiServer';
 import { causeOf } from './errors';
@@ -10,6 +12,7 @@ import { assertWithinLimit, readText } from './read';
 import { replaceFiles } from './write';
 
 export const DEFAULT_IMPORT_FILE = 'kubefit-inventory.yaml';
+export const DEFAULT_CRD_FILE = 'kubefit-crds.yaml';
 
 interface Part extends Listing {
   readonly kind: string;
@@ -17,6 +20,8 @@ interface Part extends Listing {
   readonly label: string;
   /** What follows if the user may not list it. Without this, the import fails. */
   readonly without?: string;
+  /** Writes one item, if not as a part of an inventory. */
+  readonly write?: typeof importedDefinition;
 }
 
 const DRA = { apiVersions: RESOURCE_VERSIONS, pageSize: 500 };
@@ -90,6 +95,28 @@ const PARTS: readonly Part[] = [
   },
 ];
 
+/** What `--crds` lists instead. */
+export const CRD_PARTS: readonly Part[] = [
+  {
+    apiVersions: [`${DEFINITION_GROUP}/v1`],
+    // One may have a megabyte.
+    pageSize: 50,
+    resource: 'customresourcedefinitions',
+    kind: DEFINITION_KIND,
+    label: 'CRDs',
+    write: importedDefinition,
+  },
+  {
+    ...CORE,
+    apiVersions: ['admissionregistration.k8s.io/v1'],
+    resource: 'mutatingwebhookconfigurations',
+    kind: 'MutatingWebhookConfiguration',
+    label: 'webhooks',
+    without: 'a required field that a webhook fills in will be called missing',
+    write: importedDefinition,
+  },
+];
+
 export interface Imported {
   readonly text: string;
   /** Such as `4 ResourceSlices, 2 Nodes`. */
@@ -144,7 +171,11 @@ async function documentsOf(
   for await (const { apiVersion, items, isLast } of server.list(part)) {
     const isLaidOut = !documents && isLast && items.length <= MOST_LAID_OUT;
     documents ??= [];
-    for (const item of items) documents.push(importedDocument(essentials(apiVersion, part.kind, item), isLaidOut));
+    for (const item of items)
+      documents.push(
+        part.write?.(apiVersion, part.kind, item) ??
+          importedDocument(essentials(apiVersion, part.kind, item), isLaidOut),
+      );
     onPage(documents.length);
   }
   // Every cluster has these, so something else has answered.
@@ -157,15 +188,16 @@ export async function importCluster(
   run: Kubectl,
   context: string | undefined,
   onStep: OnStep = () => {},
+  parts = PARTS,
 ): Promise<Imported> {
   onStep('connecting', 0);
   const time = new Date().toISOString().replace(/\.\d+/, '');
   const server = await ApiServer.of(run, context);
   const kubernetesVersion = await versionOf(server);
   const [lists, counts, missing, warnings]: [string[][], string[], string[], string[]] = [[], [], [], []];
-  for (const [i, part] of PARTS.entries()) {
+  for (const [i, part] of parts.entries()) {
     const { kind, label, without } = part;
-    const share = (i + 1) / (PARTS.length + 1);
+    const share = (i + 1) / (parts.length + 1);
     onStep(`listing ${label}`, share);
     try {
       const documents = await documentsOf(server, part, (count) =>

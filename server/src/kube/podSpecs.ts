@@ -1,8 +1,9 @@
 import type { Field } from './field';
+import { podsByShape } from './owners/byShape';
 import { nameIn, type PodLabels, podLabels } from './owners/labels';
 import { type ForeignPlacement, placementAt, placementIn } from './owners/placement';
 import { POD_OWNERS, type PodOwner } from './owners/table';
-import { type PodHandling, within } from './owners/template';
+import { type PodHandling, type PodTemplate, within } from './owners/template';
 import { runtimePatchesOf, TRAINER_GROUP } from './owners/trainer';
 
 /** A pod, or a template for pods, inside an object. */
@@ -23,11 +24,19 @@ interface Holder {
 
 const OWNERS = new Map(POD_OWNERS.map((owner) => [`${owner.group}/${owner.kind}`, owner]));
 
-/** Every group and kind that holds pods. */
-export const POD_TYPES: readonly { readonly group: string; readonly kind: string }[] = POD_OWNERS;
+/** The index lists under this type each object of another kind in which a pod spec is found by its shape. */
+export const OTHER_POD_HOLDERS = { group: '*', kind: '*' };
 
-/** For `Rule.kinds`. Other groups use some of these names too; `podsOf` finds nothing there. */
-export const POD_KINDS: readonly string[] = [...new Set(POD_TYPES.map(({ kind }) => kind))];
+/** Every group and kind under which objects that hold pods are looked up. */
+export const POD_TYPES: readonly { readonly group: string; readonly kind: string }[] = [
+  ...POD_OWNERS,
+  OTHER_POD_HOLDERS,
+];
+
+/** For `Rule.kinds`. Other groups use some of these names too. */
+export const POD_KINDS: readonly string[] = [...new Set(POD_OWNERS.map(({ kind }) => kind))];
+
+export const isKnownOwner = ({ group, kind }: Omit<Holder, 'root'>): boolean => OWNERS.has(`${group}/${kind}`);
 
 /** Many rules ask about one object before the next, so one remembered answer spares nearly all the work. */
 let latest: { root: Field; pods: readonly PodSource[] } | undefined;
@@ -36,7 +45,14 @@ let latest: { root: Field; pods: readonly PodSource[] } | undefined;
 export function podsOf({ group, kind, root }: Holder): readonly PodSource[] {
   if (latest?.root !== root) {
     const owner = OWNERS.get(`${group}/${kind}`);
-    latest = { root, pods: owner ? readPods(root, owner) : [] };
+    const known = owner ? readPods(root, owner) : [];
+    const read = (): PodTemplate[] =>
+      podsByShape(
+        group,
+        root,
+        known.map(({ spec }) => spec),
+      );
+    latest = { root, pods: !owner || owner.holdsOthers ? [...known, ...readPods(root, { kind, read })] : known };
   }
   return latest.pods;
 }
@@ -46,15 +62,23 @@ export function readPods(root: Field, { kind, read, builtIn = false, suspends }:
   const enclosure = { metadata: root.get('metadata'), suspend: suspends ? root.at('spec', 'suspend') : undefined };
   return within(enclosure, read(root.get('spec'), nameIn(name)))
     .filter(({ template }) => template.isSet)
-    .map(({ template, added = {}, placement = [], ...handling }) => {
-      const [spec, metadata] = [template.get('spec'), template.get('metadata')];
+    .map(({ template, spec = template.get('spec'), added = {}, placement = [], ...handling }) => {
+      const metadata = template.get('metadata');
+      const operator: ForeignPlacement[] = handling.isPartial
+        ? [{ what: 'operator', key: kind, value: undefined }]
+        : [];
       return {
         ...handling,
         ...podLabels(metadata.get('labels'), added, `${kind} ${name.string ?? ''}`),
         spec,
         metadata,
         builtIn,
-        placement: [...placement, ...placementIn(metadata), ...placementAt(spec.get('schedulerName'), 'scheduler')],
+        placement: [
+          ...placement,
+          ...placementIn(metadata),
+          ...placementAt(spec.get('schedulerName'), 'scheduler'),
+          ...operator,
+        ],
       };
     });
 }

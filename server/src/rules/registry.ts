@@ -19,6 +19,9 @@ export interface Topic {
   readonly rules: readonly Rule[];
 }
 
+/** These hold for a pod spec that is told by its shape alone. */
+const onAnyPod = (rules: readonly Rule[]): Rule[] => rules.map((rule) => ({ ...rule, anyPod: true }));
+
 /** In running order. A rule that knows the cause of a mistake comes before those that see only its symptoms. */
 export const TOPICS: readonly Topic[] = [
   { title: 'Reading', rules: readingRules },
@@ -30,11 +33,11 @@ export const TOPICS: readonly Topic[] = [
   { title: 'Custom resources', rules: customResourceRules },
   { title: 'Deprecations', rules: deprecationRules },
   { title: 'Devices', rules: deviceRules },
-  { title: 'Claims', rules: claimRules },
+  { title: 'Claims', rules: onAnyPod(claimRules) },
   { title: 'Pods', rules: podRules },
-  { title: 'User namespaces', rules: userNamespaceRules },
+  { title: 'User namespaces', rules: onAnyPod(userNamespaceRules) },
   { title: 'Gangs', rules: gangRules },
-  { title: 'Fit', rules: fitRules },
+  { title: 'Fit', rules: onAnyPod(fitRules) },
 ];
 
 export const RULES: readonly Rule[] = TOPICS.flatMap((topic) => topic.rules);

@@ -17,6 +17,8 @@ export interface Rule {
   readonly kinds?: readonly string[];
   /** Also called for objects outside Kubernetes' own API groups. */
   readonly foreign?: boolean;
+  /** With `foreign`: whatever its `kinds`, as any custom resource may hold a pod spec. */
+  readonly anyPod?: boolean;
   /** Whatever its `kinds`, also called for every foreign object, and for the loose content of a document that has no object. */
   readonly anyYaml?: boolean;
   /** Also called for a built-in group's object whose version or kind the target does not have. */

@@ -71,10 +71,12 @@ export class RuleRunner {
     let found = this.byType.get(key);
     if (!found) {
       const served = schemas.info(apiVersion, kind) !== undefined;
-      const rules = this.rules.filter(({ kinds, anyYaml, foreign, unserved }) => {
+      const rules = this.rules.filter(({ kinds, anyYaml, anyPod, foreign, unserved }) => {
         const isListed = kinds?.includes(kind) ?? true;
         if (isLoose(object)) return anyYaml;
-        return schemas.isBuiltInGroup(group) ? isListed && (served || unserved) : anyYaml || (foreign && isListed);
+        return schemas.isBuiltInGroup(group)
+          ? isListed && (served || unserved)
+          : anyYaml || (foreign && (isListed || anyPod));
       });
       found = {
         check: rules.filter((rule) => rule.check),

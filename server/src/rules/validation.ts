@@ -95,8 +95,8 @@ spec:
   'undeclared-name': {
     summary: 'A name refers to a volume, claim, request, capacity or container that the same object does not declare.',
     details:
-      'Inside a JobSet, LeaderWorkerSet, Ray, Volcano or Kubeflow job, only claims are checked, and the finding is ' +
-      'a warning: the server accepts the job, then refuses its pods.',
+      'In the pod spec of a custom resource, only claims are checked, and the finding is a warning: ' +
+      'the server accepts the object, then refuses its pods.',
     example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -158,7 +158,7 @@ spec:
     details:
       '`hostUsers: false` rules out `hostPID`, `hostIPC` and `volumeDevices`, and `hostNetwork` unless the gate ' +
       '`UserNamespacesHostNetworkSupport` is listed as on. `procMount: Unmasked` needs it. A Windows pod cannot have ' +
-      '`hostUsers` at all. Inside a JobSet, LeaderWorkerSet, Ray, Volcano or Kubeflow job, the finding is a warning.',
+      '`hostUsers` at all. In a custom resource, the finding is a warning.',
     example: `apiVersion: v1
 kind: Pod
 metadata:

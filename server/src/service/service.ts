@@ -2,12 +2,13 @@ import { prepareOwnInventory } from '../analysis/inventory/ownInventory';
 import { finish, type Steps } from '../base/steps';
 import { selectorListsOf } from '../devices/selector/written';
 import type { FileContext } from '../features/provider';
-import { POD_TYPES } from '../kube/podSpecs';
+import { isKnownOwner, podsOf } from '../kube/podSpecs';
 import type { ManifestFile } from '../manifest/file';
 import { contentsOf, isLoose } from '../manifest/objects';
 import type { Report } from '../rules/report';
 import { RuleRunner } from '../rules/runner';
 import type { Config } from '../workspace/config';
+import { definitionsOf } from '../workspace/definitions';
 import type { Host } from '../workspace/host';
 import { isKustomization } from '../workspace/kustomize';
 import { hasPatchWithoutType, readingsOf } from '../workspace/kustomize/patchViews';
@@ -100,10 +101,13 @@ export class Service {
   /** How many of a file's objects Kubefit knows the kind of, and how many it leaves alone. */
   countObjects(path: string): { checked: number; skipped: number } {
     const objects = this.workspace.files.peek(path)?.objects ?? [];
+    const scope = this.scopeOf(path);
     const known = objects.filter(
-      ({ group, kind }) =>
-        this.configFor(path).target.schemas.isBuiltInGroup(group) ||
-        POD_TYPES.some((type) => type.group === group && type.kind === kind),
+      (object) =>
+        scope.schemas.isBuiltInGroup(object.group) ||
+        isKnownOwner(object) ||
+        podsOf(object).length > 0 ||
+        definitionsOf(object, scope) !== undefined,
     );
     return { checked: known.length, skipped: objects.length - known.length };
   }
@@ -153,8 +157,9 @@ export class Service {
   *loadAround(path: string): Steps {
     const { files } = this.workspace;
     const config = this.configFor(path);
-    const { roots, inventory, isExcluded } = config;
-    for (const pattern of inventory) for (const match of files.matching(pattern)) yield* files.loadFile(match);
+    const { roots, inventory, crds, isExcluded } = config;
+    for (const pattern of [...inventory, ...crds])
+      for (const match of files.matching(pattern)) yield* files.loadFile(match);
     yield* this.workspace.kustomizations.search(path);
     for (const root of roots) yield* files.load(root, isExcluded);
     yield* prepareOwnInventory(this.scopeOf(path));

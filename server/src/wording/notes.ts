@@ -80,7 +80,7 @@ export function caveatText(caveat: Exclude<Caveat, { kind: 'placement' | 'omissi
     case 'quorum':
       return `It starts with ${figure(caveat.wanted)} of its ${counted(caveat.pods, 'pod')} (\`minAvailable\`), so the rest are not judged.`;
     case 'stage':
-      return `Its jobs do not all run at once. Each stage is judged, and this one is ${fewListed(caveat.roles)}.`;
+      return `Its pods may not all run at once. Each stage is judged, and this one is ${fewListed(caveat.roles)}.`;
     case 'split-template':
       return `It is judged beside the earlier pods that use ${describe(caveat.template)}. Each gets all its devices, not only the request that it names.`;
     case 'refused':

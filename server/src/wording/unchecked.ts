@@ -13,6 +13,8 @@ function placementText({ what, key, value }: ForeignPlacement): string {
       return `\`${key}\` asks another scheduler for a gang, which is not simulated.`;
     case 'exclusive-topology':
       return `Each group of its pods needs a${named} domain to itself, which is not simulated.`;
+    case 'operator':
+      return `The operator of ${code(key)} completes these pods, and what it adds is not simulated.`;
     case 'required-topology':
       return `\`${key}\` keeps its pods within one${named} domain, which is not simulated.`;
   }
@@ -82,6 +84,7 @@ const SHORT_NAMES: Readonly<Record<Unchecked['what'], string>> = {
   'foreign-gang': 'gang',
   'exclusive-topology': 'topology',
   'required-topology': 'topology',
+  operator: "operator's additions",
 };
 
 /** These all come from the lack of Node objects, and are told as one. */

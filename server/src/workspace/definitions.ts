@@ -17,6 +17,8 @@ export interface Definitions {
   readonly isInForce: boolean;
 }
 
+const WEBHOOKS = 'MutatingWebhookConfiguration';
+
 type Typed = Pick<KubeObject, 'apiVersion' | 'group' | 'kind'>;
 
 /** Helm installs the `crds` folder of a chart, and of its subcharts, with the chart's templates. */
@@ -76,8 +78,8 @@ function mutatingWebhookOf({ group }: KubeObject, definition: KubeObject, scope:
     lists(rule, 'apiGroups', [group]) &&
     lists(rule, 'resources', [plural, '*']) &&
     lists(rule, 'operations', ['CREATE', '*']);
-  return scope
-    .all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration')
+  const beside = scope.fileAt(definition.document.file)?.objects.filter(({ kind }) => kind === WEBHOOKS) ?? [];
+  return [...beside, ...scope.all('admissionregistration.k8s.io', WEBHOOKS)]
     .flatMap(({ root }) => root.select('webhooks', '*'))
     .find((webhook) => webhook.select('rules', '*').some(applies))
     ?.get('name').string;

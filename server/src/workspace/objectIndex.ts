@@ -1,5 +1,6 @@
 import { type MiswrittenPart, miswrittenParts } from '../devices/miswrittenParts';
 import { isDefinition, kindDefinedBy } from '../kube/definitions';
+import { isKnownOwner, OTHER_POD_HOLDERS, podsOf } from '../kube/podSpecs';
 import type { ManifestDocument } from '../manifest/document';
 import type { ManifestFile } from '../manifest/file';
 import { isObserved, type KubeObject } from '../manifest/objects';
@@ -17,6 +18,8 @@ function keysOf(object: KubeObject): string[] {
     const defined = kindDefinedBy(object.outline ?? object.root);
     return defined ? [...keys, DEFINITIONS, `${DEFINITIONS} ${defined.group}/${defined.kind}`] : keys;
   }
+  if (!isKnownOwner(object) && podsOf(object).length > 0)
+    keys.push(`${OTHER_POD_HOLDERS.group}/${OTHER_POD_HOLDERS.kind}`);
   return isObserved(object) && !object.document.isImported ? [...keys, `observed ${type}`] : keys;
 }
 

@@ -182,7 +182,7 @@ describe('unreachable-min-count', () => {
         }),
       ],
     ],
-    ['a kind that is not read', [pod('p', member()), foreign('argoproj.io/v1alpha1', 'Rollout', { template })]],
+    ['a kind that is not read', [pod('p', member()), foreign('example.com/v1', 'Fleet', { template })]],
     ['a templated count', [job('j', member(), { parallelism: 'HOLE' })]],
     ['a templated group name', [pod('p', member()), pod('q', member('HOLE'))]],
   ])('is silent with %s', (_, objects) => void check(yaml(group('g', 9), ...objects).replace('HOLE', '{{ .x }}')));

@@ -1,4 +1,4 @@
-import type { ValueMap } from '../../kube/value';
+import type { Value, ValueMap } from '../../kube/value';
 import type { Style } from '../../manifest/edit/style';
 import { writeBlock } from '../../manifest/edit/write';
 import { type ImportHeader, importHeaderText } from '../../manifest/importHeader';
@@ -22,7 +22,7 @@ const STYLE: Style = {
 };
 
 /** `undefined` if it has an integer beyond 2^53. It is ASCII, as one wider letter would double the text in memory. */
-function jsonLine(object: ValueMap): string | undefined {
+export function jsonLine(object: Value): string | undefined {
   const escaped = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   try {
     return JSON.stringify(object).replace(/[\u007f-\uffff]/g, escaped);

@@ -51,7 +51,7 @@ export function editsOf(pods: readonly WrittenPod[], changes: readonly PodChange
     .flatMap((pod) =>
       changed(pod, changes).edits.map((edit) => ({
         document: pod.object.document,
-        edit: withPaths(edit, (path) => [...pod.spec.path, ...path]),
+        edit: withPaths(edit, (path) => pod.spec.at(...path).path),
       })),
     );
 }

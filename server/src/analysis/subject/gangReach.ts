@@ -42,7 +42,7 @@ function contributionOf(member: GroupMember, group: KubeObject, scope: Scope): C
   const { object, pod } = member;
   const isRepeatable =
     object.name === undefined || /^PodTemplate$|TrainingRuntime$/.test(object.kind) || isDumped(object);
-  if (isRepeatable || !isFinal(object, scope)) return undefined;
+  if (isRepeatable || pod.isPartial || !isFinal(object, scope)) return undefined;
   const { count, most } = mostOf(member, scope);
   if (typeof count !== 'number') return undefined;
   const waits = endlessWaits(member, group, scope);

@@ -6,6 +6,7 @@ import type { PodQuery } from '../../kube/pod/neighbours';
 import { readPodView } from '../../kube/pod/podView';
 import { isExtendedResource } from '../../kube/pod/resources';
 import type { PodSource } from '../../kube/podSpecs';
+import { TOLERATES_ALL } from '../../kube/taints';
 import type { Path, Value } from '../../kube/value';
 import { isDumped, type KubeObject } from '../../manifest/objects';
 import type { IncomingPod } from '../../scheduler/workload';
@@ -78,9 +79,10 @@ export function incomingPod(object: KubeObject, source: PodSource, spec: Value, 
   const assumedTolerations = [...view.requests.keys()]
     .filter((resource) => isAssumed && isExtendedResource(resource))
     .map((key) => ({ key, operator: 'Exists', value: '', effect: 'NoSchedule' }));
+  const mayGetTolerations = source.isPartial && source.spec.get('tolerations').isUnset;
   return {
     ...view,
-    tolerations: [...view.tolerations, ...assumedTolerations],
+    tolerations: [...view.tolerations, ...assumedTolerations, ...(mayGetTolerations ? [TOLERATES_ALL] : [])],
     affinityTerms: view.affinityTerms.filter((term) => !readsUnknownLabel(term, source)),
     spreadConstraints: view.spreadConstraints.filter((constraint) => !readsUnknownLabel(constraint, source)),
     assumedTolerations,

@@ -17,6 +17,8 @@ function finishedBefore(pods: readonly PodSource[]): Map<string | undefined, Rea
 
 /** The largest sets of `chosen` that can exist at once. Past the limit there is one, of them all. */
 export function stagesOf(chosen: readonly PodSource[], all: readonly PodSource[]): (readonly PodSource[])[] {
+  const [alone, others] = [chosen.filter(({ isAlone }) => isAlone), chosen.filter(({ isAlone }) => !isAlone)];
+  if (alone.length > 0) return [...(others.length > 0 ? stagesOf(others, all) : []), ...alone.map((pod) => [pod])];
   if (!all.some(({ waits }) => waits?.some(({ until }) => until === 'complete'))) return [chosen];
   const finished = finishedBefore(all);
   let stages: (readonly PodSource[])[] = [[]];

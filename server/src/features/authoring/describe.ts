@@ -31,7 +31,8 @@ function inUserNamespace(field: Field | undefined): boolean {
   return field !== undefined && (field.get('hostUsers').boolean === false || inUserNamespace(field.parent));
 }
 
-export function summaryOf({ typeName, required }: Shape): string {
+export function summaryOf({ typeName, required, byDefault }: Shape): string {
+  if (byDefault !== undefined) return `${typeName} · default ${byDefault === '' ? 'empty' : byDefault}`;
   return required ? `${typeName} · required` : typeName;
 }
 

@@ -1,4 +1,8 @@
+import { kindDefinedBy } from '../../kube/definitions';
+import type { KubeObject } from '../../manifest/objects';
 import type { Span } from '../../manifest/syntax/tree';
+import { definitionsOf } from '../../workspace/definitions';
+import type { Scope } from '../../workspace/scope';
 import { type Documentation, type Markdown, markup, paragraphs } from '../markdown';
 import type { Cursor, Hover } from '../provider';
 import { keyChoices, valueChoices } from './choices';
@@ -7,6 +11,7 @@ import { describeKind } from './choices/types';
 import { describe, summaryOf } from './describe';
 import { branchesOf } from './names/resolve';
 import { objectAround, shapeAt, type Spot } from './shapes';
+import { definedShape } from './shapes/foreign';
 import { availability } from './shapes/kinds';
 
 interface Token extends Spot {
@@ -51,10 +56,23 @@ function keyText(spot: Spot, ownOnly: boolean): Markdown | undefined {
   return choiceText(keyChoices(ownerShape, owner), spot.field.key);
 }
 
+function customKindText(object: KubeObject, scope: Scope, ownOnly: boolean): Markdown | undefined {
+  const [definition] = definitionsOf(object, scope)?.copies ?? [];
+  const shape = definedShape(object, scope);
+  if (!definition || !shape) return undefined;
+  const reach = kindDefinedBy(definition.root)?.namespaced ? 'namespaced' : 'cluster-wide';
+  const source = markup`Checked against the CRD in ${{ code: scope.displayPath(definition.document.file) }}.`;
+  return titled(
+    object.kind,
+    `${object.apiVersion} · ${reach}`,
+    paragraphs(describe(shape, undefined, scope, ownOnly), source),
+  );
+}
+
 function typeText(spot: Spot, ownOnly: boolean): Markdown | undefined {
   const object = objectAround(spot);
   const info = object && spot.scope.schemas.info(object.apiVersion, object.kind);
-  if (!info) return undefined;
+  if (!info) return object && spot.field.key === 'kind' ? customKindText(object, spot.scope, ownOnly) : undefined;
   const isKind = spot.field.key === 'kind';
   const body = isKind ? describeKind(info, spot.scope, ownOnly) : paragraphs(availability(info));
   const summary = isKind ? `${info.apiVersion} · ${info.namespaced ? 'namespaced' : 'cluster-wide'}` : undefined;

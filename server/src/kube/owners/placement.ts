@@ -2,7 +2,7 @@ import type { Field } from '../field';
 
 /** A say in where or when pods run that is not the default scheduler's, and so is not simulated. */
 export interface ForeignPlacement {
-  readonly what: 'queue' | 'scheduler' | 'foreign-gang' | 'exclusive-topology' | 'required-topology';
+  readonly what: 'queue' | 'scheduler' | 'foreign-gang' | 'exclusive-topology' | 'required-topology' | 'operator';
   /** The label, annotation or field that asks for it. */
   readonly key: string;
   /** The queue, scheduler or topology key, if it is one and is not templated. */

@@ -1,9 +1,18 @@
 import { daemonSet, deployment, job, replicaSet, scheduled, single, statefulSet } from './builtIn';
 import { jobSet } from './jobSet';
 import { mpiJob, trainingJob } from './kubeflow';
+import { GENERATED } from './labels';
 import { disaggregatedSet, leaderWorkerSet } from './leaderWorkerSet';
 import { rayCluster, rayCronJob, rayJob, rayService } from './ray';
-import type { ReadTemplates } from './template';
+import {
+  dynamoComponent,
+  dynamoGraph,
+  inferenceService,
+  llmInferenceService,
+  nimPipeline,
+  nimService,
+} from './serving';
+import { type ReadTemplates, within } from './template';
 import { runtimeTemplates, TRAINER_GROUP } from './trainer';
 import { volcanoJob } from './volcano';
 
@@ -15,10 +24,15 @@ export interface PodOwner {
   readonly builtIn?: boolean;
   /** It has a `spec.suspend`. */
   readonly suspends?: boolean;
+  /** It may hold more pods than `read` finds. */
+  readonly holdsOthers?: boolean;
 }
 
 /** Its pods take the name of a TrainJob. */
 const trainingRuntime: ReadTemplates = (spec) => runtimeTemplates(spec, undefined);
+
+const rollout: ReadTemplates = (spec, name) =>
+  within({ added: { 'rollouts-pod-template-hash': GENERATED } }, replicaSet(spec, name));
 
 export const POD_OWNERS: readonly PodOwner[] = [
   { group: '', kind: 'Pod', read: (spec) => single(spec.parent), builtIn: true },
@@ -50,6 +64,13 @@ export const POD_OWNERS: readonly PodOwner[] = [
   { group: 'kubeflow.org', kind: 'PaddleJob', read: trainingJob('paddleReplicaSpecs', 'paddlejob-controller') },
   { group: 'kubeflow.org', kind: 'JAXJob', read: trainingJob('jaxReplicaSpecs', 'jaxjob-controller') },
   { group: 'kubeflow.org', kind: 'MXJob', read: trainingJob('mxReplicaSpecs', 'mxjob-controller') },
+  { group: 'argoproj.io', kind: 'Rollout', read: rollout },
+  { group: 'serving.kserve.io', kind: 'InferenceService', read: inferenceService, holdsOthers: true },
+  { group: 'serving.kserve.io', kind: 'LLMInferenceService', read: llmInferenceService, holdsOthers: true },
+  { group: 'apps.nvidia.com', kind: 'NIMService', read: nimService },
+  { group: 'apps.nvidia.com', kind: 'NIMPipeline', read: nimPipeline },
+  { group: 'nvidia.com', kind: 'DynamoGraphDeployment', read: dynamoGraph, holdsOthers: true },
+  { group: 'nvidia.com', kind: 'DynamoComponentDeployment', read: dynamoComponent, holdsOthers: true },
   { group: TRAINER_GROUP, kind: 'TrainingRuntime', read: trainingRuntime },
   { group: TRAINER_GROUP, kind: 'ClusterTrainingRuntime', read: trainingRuntime },
   // Its pods are its runtime's. It writes no pod spec of its own, only changes to those.

@@ -40,10 +40,16 @@ export interface PodHandling {
   /** How many of the object's pods, and how many of these, another scheduler needs room for to start any. */
   readonly quorum?: { readonly all: Count; readonly own: Count };
   readonly placement?: readonly ForeignPlacement[];
+  /** Its operator fills in fields, so nothing follows from what is not written. */
+  readonly isPartial?: boolean;
+  /** Nothing tells whether it runs beside the other pods of its object. */
+  readonly isAlone?: boolean;
 }
 
 export interface PodTemplate extends PodHandling {
   readonly template: Field;
+  /** Where it is not the template's `spec`. */
+  readonly spec?: Field;
   /** They replace the template's own. */
   readonly added?: AddedLabels;
 }

@@ -128,7 +128,7 @@ export const unusedClaim: Rule = {
   checkInWorkspace(object, context) {
     for (const pod of podsOf(object)) {
       if (!pod.spec.has('resourceClaims') || isDumped(object) || !isFinal(object, context.scope)) continue;
-      if (!usesAreKnown(pod.spec, context)) continue;
+      if (pod.isPartial || !usesAreKnown(pod.spec, context)) continue;
       for (const claim of claimsOf(object, pod, context.scope)) {
         if (!context.hasError(claim.entry)) checkClaim(object, pod.spec, claim, context);
       }

@@ -83,7 +83,7 @@ function checkModes(
   const namespace = governingNamespace(object, context.scope);
   if (!namespace || podNamespaceOf(object, context.scope) === undefined) return;
   if (!modes.some((mode) => policyOf(namespace.root, mode, context.target.release))) return;
-  for (const pod of podsOf(object)) {
+  for (const pod of podsOf(object).filter(({ isPartial }) => !isPartial)) {
     const seen = new Set<string>();
     for (const mode of [...after, ...modes]) {
       const policy = policyOf(namespace.root, mode, context.target.release);

@@ -6,12 +6,13 @@ import { alternativesOf, RESOURCE_GROUP } from '../../../kube/claims';
 import type { Field } from '../../../kube/field';
 import { markup, paragraphs } from '../../markdown';
 import { codeList } from '../describe';
-import { objectAround, type Spot } from '../shapes';
+import { contentAround, objectAround, type Spot } from '../shapes';
 import { type Choice, type ChoiceTable, preferring } from './choice';
+import { classChoices } from './names';
 
 /** The types of device that a request, or one of its alternatives, can be given. */
 function candidatesFor(holder: Field | undefined, spot: Spot): Candidates[] {
-  const object = objectAround(spot);
+  const object = contentAround(spot);
   return object && holder ? [new Candidates(settingOf(spot.scope, object, holder))] : [];
 }
 
@@ -118,6 +119,7 @@ export const DEVICE_KEYS: ChoiceTable = {
 };
 
 export const DEVICE_VALUES: ChoiceTable = {
+  'resource.ExactDeviceRequest.deviceClassName': ({ scope }) => classChoices(scope),
   'resource.DeviceConstraint.matchAttribute': constraintAttributes,
   'resource.DeviceConstraint.distinctAttribute': constraintAttributes,
   'resource.OpaqueDeviceConfiguration.driver': driverNames,

@@ -1,4 +1,5 @@
 import { driverCatalog } from '../../../analysis/inventory';
+import { RESOURCE_GROUP } from '../../../kube/claims';
 import { formatPath } from '../../../kube/value';
 import type { Scope } from '../../../workspace/scope';
 import { codeBlock, type Markdown, paragraphs } from '../../markdown';
@@ -22,7 +23,7 @@ function installedClasses(scope: Scope): Choice[] {
     }));
 }
 
-function choiceOf({ object, name }: Declaration, sort: Sort, scope: Scope): Choice {
+function choiceOf({ object, name }: Pick<Declaration, 'object' | 'name'>, sort: Sort, scope: Scope): Choice {
   const file = scope.displayPath(object.document.file);
   const owner = object.kind === sort.title ? '' : ` of ${[object.kind, object.name].filter(Boolean).join(' ')}`;
   const selectors = sort === DEVICE_CLASS ? object.root.select('spec', 'selectors', '*', 'cel', 'expression') : [];
@@ -31,6 +32,14 @@ function choiceOf({ object, name }: Declaration, sort: Sort, scope: Scope): Choi
     detail: `${sort.title}${owner} in ${file}`,
     documentation: selectorsBlock(selectors.flatMap((selector) => selector.string ?? [])),
   };
+}
+
+/** For a request outside a claim, whose class is no mention. */
+export function classChoices(scope: Scope): Choice[] {
+  const inView = scope
+    .all(RESOURCE_GROUP, 'DeviceClass')
+    .flatMap((object) => (object.name ? choiceOf({ object, name: object.name }, DEVICE_CLASS, scope) : []));
+  return [...inView, ...installedClasses(scope)];
 }
 
 /** The use of a name that the field at the spot is, whatever its value. */

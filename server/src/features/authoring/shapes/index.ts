@@ -1,11 +1,11 @@
 import type { Field } from '../../../kube/field';
 import { fromJsonSchema, type JsonSchema } from '../../../kube/jsonSchema';
-import { POD_TYPES, podsOf } from '../../../kube/podSpecs';
 import { isMap, startsWithPath } from '../../../kube/value';
 import type { ManifestDocument } from '../../../manifest/document';
 import { listOf } from '../../../manifest/identify';
-import { type KubeObject } from '../../../manifest/objects';
+import { contentsOf, isLoose, type KubeObject } from '../../../manifest/objects';
 import type { Scope } from '../../../workspace/scope';
+import { type Anchor, combined, definedShape, embeddedAnchor } from './foreign';
 import { versionsOf } from './kinds';
 import { PARAMETERS_ID, parametersShape } from './parametersShape';
 import { type Shape, shapeOf } from './shape';
@@ -20,6 +20,11 @@ export interface Spot {
 export function objectAround({ document, field }: Spot): KubeObject | undefined {
   const { path } = field;
   return document.objects.find(({ root }) => startsWithPath(path, root.path));
+}
+
+/** The same, or the loose content of a document that has no object. */
+export function contentAround({ document, field }: Spot): KubeObject | undefined {
+  return contentsOf(document).find(({ root }) => startsWithPath(field.path, root.path));
 }
 
 /** Where an object starts, or will once it has a kind: at the top of the document, or at an item of a list. */
@@ -49,17 +54,8 @@ function assumedShape(scope: Scope, root: Field): Shape | undefined {
   return info && shapeOf(scope, scope.schemas.schemaOf(info.apiVersion, info.kind));
 }
 
-/** In a foreign kind that holds pods, we know only its metadata and its pod templates. */
-function foreignAnchor({ scope, field }: Spot, object: KubeObject): [Field, Shape | undefined] | undefined {
-  if (!POD_TYPES.some(({ group, kind }) => group === object.group && kind === object.kind)) return undefined;
-  const known = shapeOf(scope, scope.schemas.schemaOf('v1', 'PodTemplate'))?.fields();
-  const anchors: [Field, Shape | undefined][] = [[object.root.get('metadata'), known?.get('metadata')]];
-  for (const { spec } of podsOf(object)) if (spec.parent) anchors.push([spec.parent, known?.get('template')]);
-  return anchors.find(([anchor]) => startsWithPath(field.path, anchor.path));
-}
-
 /** The outermost field at or above the spot whose shape is known. */
-function anchorOf(spot: Spot): [Field, Shape | undefined] | undefined {
+function anchorOf(spot: Spot): Anchor {
   const { scope, document } = spot;
   const format = ownFormatOf(spot);
   if (format)
@@ -69,8 +65,10 @@ function anchorOf(spot: Spot): [Field, Shape | undefined] | undefined {
     ];
   const object = objectAround(spot);
   if (!object) return [rootAround(spot), assumedShape(scope, rootAround(spot))];
-  const shape = shapeOf(scope, scope.schemas.schemaOf(object.apiVersion, object.kind));
-  return shape ? [object.root, shape] : foreignAnchor(spot, object);
+  return [
+    object.root,
+    shapeOf(scope, scope.schemas.schemaOf(object.apiVersion, object.kind)) ?? definedShape(object, scope),
+  ];
 }
 
 export function fieldsOf(shape: Shape, field: Field, scope: Scope): ReadonlyMap<string, Shape> {
@@ -83,8 +81,13 @@ export function fieldsOf(shape: Shape, field: Field, scope: Scope): ReadonlyMap<
 
 /** `undefined` in YAML that we know nothing of, and below a field that does not exist. */
 export function shapeAt(spot: Spot): Shape | undefined {
-  const anchor = anchorOf(spot);
-  if (!anchor) return undefined;
+  const object = contentAround(spot);
+  const isForeign = object && (isLoose(object) || !spot.scope.schemas.isBuiltInGroup(object.group));
+  const inner = isForeign && embeddedAnchor(object, spot.field, spot.scope);
+  return combined(shapeBelow(anchorOf(spot), spot), inner ? shapeBelow(inner, spot) : undefined);
+}
+
+function shapeBelow(anchor: Anchor, spot: Spot): Shape | undefined {
   let [field, shape] = anchor;
   for (const step of spot.field.path.slice(field.path.length)) {
     const isMisshapen = shape?.form === 'list' ? isMap(field.value) : shape?.form === 'map' && typeof step === 'number';

@@ -16,10 +16,12 @@ export interface Shape {
   readonly required: boolean;
   /** The known values of a scalar. */
   readonly values: readonly Scalar[];
-  /** Comes from the Kubernetes API, which other extensions know too. */
+  /** Comes from the Kubernetes API or from a CRD, which other extensions know too. */
   readonly isUpstream: boolean;
   /** The feature gate of this field, or else of the nearest one above it that has one. */
   readonly gate?: string;
+  /** What a CRD fills in if it is left out. */
+  readonly byDefault?: Scalar;
   description(): Documentation | undefined;
   fields(): ReadonlyMap<string, Shape>;
   /** Of a list's items or a map's values. */
@@ -67,6 +69,7 @@ function shapeIn(read: ReadBundled, schema: TypeSchema, position: Position): Sha
   const { type, definition, items } = schema;
   const [gate, typeName] = [noteFor(id)?.gate ?? position.gate, typeNameOf(schema)];
   const values = (schema.suggestions ?? schema.enum ?? []).filter((value) => value !== '' || !isUpstream);
+  const byDefault = schema.openApi?.get('default');
   const upstream = (field?: string): Markdown | undefined =>
     definition ? upstreamDescription(read, definition, field) : undefined;
   const field = ([name, inner]: [string, TypeSchema]): [string, Shape] => [
@@ -87,6 +90,7 @@ function shapeIn(read: ReadBundled, schema: TypeSchema, position: Position): Sha
     values: typeName === 'boolean' ? [true, false] : values,
     isUpstream,
     gate,
+    byDefault: byDefault?.string ?? byDefault?.number ?? byDefault?.boolean,
     description: () => position.description?.() ?? schema.description ?? upstream(),
     fields: () => new Map([...(schema.fields ?? [])].map(field)),
     element: () => items && shapeIn(read, items, { id: `${id}.*`, isUpstream, gate }),
@@ -94,6 +98,10 @@ function shapeIn(read: ReadBundled, schema: TypeSchema, position: Position): Sha
 }
 
 /** Of a whole object or file. */
-export function shapeOf({ readBundled }: Scope, schema: TypeSchema | undefined): Shape | undefined {
-  return schema && shapeIn(readBundled, schema, { id: schema.id ?? '', isUpstream: schema.definition !== undefined });
+export function shapeOf(
+  { readBundled }: Scope,
+  schema: TypeSchema | undefined,
+  isUpstream = (schema?.definition ?? schema?.openApi) !== undefined,
+): Shape | undefined {
+  return schema && shapeIn(readBundled, schema, { id: schema.id ?? '', isUpstream });
 }
