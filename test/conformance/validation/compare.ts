@@ -1,4 +1,5 @@
 import type { Path } from '../../../server/src/kube/value';
+import type { Finding } from '../../../server/src/service/findings';
 import type { Referee } from '../../referee/client';
 import { project } from '../../support/project';
 import type { Mutant } from './mutator';
@@ -36,19 +37,30 @@ export interface Located {
 }
 
 /** Kubefit's findings for an object, and the paths that the object has. */
-export function check(object: Json, profile: ProfileName | 'default'): { findings: Located[]; written: Path[] } {
+export interface Checked {
+  findings: Located[];
+  written: Path[];
+}
+
+export function checkWith(object: Json, findingsOf: (text: string) => Finding[]): Checked {
   const lines = writeLines(object, [], '', []);
   const text = lines.map((line) => `${line.text}\n`).join('');
-  const settings = profile === 'default' ? {} : { ...PROFILES[profile], stock: true };
-  const { service, path } = project(text, { settings });
   const pathAt = ({ start }: { start: number }): Path => lines[text.slice(0, start).split('\n').length - 1]?.path ?? [];
-  const findings = service.localFindings(path).map(({ rule, severity, message, related, start }) => ({
+  const findings = findingsOf(text).map(({ rule, severity, message, related, start, path }) => ({
     rule,
     severity,
     message,
-    paths: [{ start }, ...related].map(pathAt),
+    paths: [{ start }, ...related.filter((link) => link.path === path)].map(pathAt),
   }));
   return { findings, written: lines.map((line) => line.path) };
+}
+
+export function check(object: Json, profile: ProfileName | 'default'): Checked {
+  const settings = profile === 'default' ? {} : { ...PROFILES[profile], stock: true };
+  return checkWith(object, (text) => {
+    const { service, path } = project(text, { settings });
+    return service.localFindings(path);
+  });
 }
 
 /** The server's paths differ from the manifest's in letter case, and use the layout of v1. */
@@ -88,7 +100,14 @@ export function compare(
   profile: ProfileName | 'default',
   answer: Answer,
 ): { outcome: Outcome; errors: Located[] } {
-  const { findings, written } = check(object, profile);
+  return judge(check(object, profile), changes, answer);
+}
+
+export function judge(
+  { findings, written }: Checked,
+  changes: Mutant['changes'],
+  answer: Answer,
+): { outcome: Outcome; errors: Located[] } {
   const errors = findings.filter(({ severity }) => severity === 'error');
   if (answer === true) return { outcome: errors.length > 0 ? 'false error' : 'accepted', errors };
   const [reason, ...named] = answer;

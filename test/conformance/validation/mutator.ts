@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as Values from './values';
+import { groupBy } from '../../../server/src/base/collections';
 import type { TypeSchema } from '../../../server/src/kube/schema';
 import type { Path } from '../../../server/src/kube/value';
 import { readBundled } from '../../support/project';
@@ -24,7 +25,11 @@ export interface Site {
 }
 
 /** Changes the object at a site and gives the path that it changed, or nothing if it does not apply there. */
-type Mutation = (site: Site, random: Random) => Path | undefined;
+type Mutation = (site: Site, random: Random, donors: Donors) => Path | undefined;
+export type Mutations = Record<string, [weight: number, mutation: Mutation]>;
+
+/** By role, the values that the seeds have. */
+export type Donors = ReadonlyMap<string, Json[]>;
 
 const { schemas } = defaultTarget(readBundled);
 
@@ -43,15 +48,18 @@ function sitesBelow(value: Json, schema: TypeSchema | undefined, path: Path, rol
 }
 
 const roleOf = (type = '', field = ''): string => `${type.replace(/\.v\d\w*\./, '.')}.${field}`;
-export const sitesOf = (object: Json): Site[] =>
-  sitesBelow(object, schemas.schemaOf(object.apiVersion, object.kind), [], '');
+export const sitesOf = (object: Json, schema = schemas.schemaOf(object.apiVersion, object.kind)): Site[] =>
+  sitesBelow(object, schema, [], '');
+
+export function donorsAmong(sites: readonly Site[]): Donors {
+  const byRole = groupBy(sites, ({ role }) => role);
+  return new Map([...byRole].map(([role, same]) => [role, same.map(({ holder, key }) => holder[key])]));
+}
 
 const seeds = loadSeeds();
-const donors = new Map<string, Json[]>();
-for (const { holder, key, role } of seeds.flatMap(({ forms }) => sitesOf(forms[0])))
-  donors.set(role, [...(donors.get(role) ?? []), holder[key]]);
+const builtInDonors = donorsAmong(seeds.flatMap(({ forms }) => sitesOf(forms[0])));
 
-function misspelled(word: string, random: Random): string {
+export function misspelled(word: string, random: Random): string {
   const at = random.int(0, Math.max(0, word.length - 1));
   const [before, letter, after] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];
   return random.pick([
@@ -89,7 +97,7 @@ function boundaryValue(schema: TypeSchema, key: string | number, random: Random)
   }
 }
 
-function put({ holder, key, path }: Site, value: Json): Path {
+export function put({ holder, key, path }: Site, value: Json): Path {
   holder[key] = structuredClone(value);
   return path;
 }
@@ -102,7 +110,7 @@ function variant(entry: Json, i: number): Json {
   return structuredClone(key ? { ...entry, [key]: `${entry[key]}${i}` } : entry);
 }
 
-const MUTATIONS: Record<string, [weight: number, mutation: Mutation]> = {
+export const MUTATIONS: Mutations = {
   drop: [
     3,
     ({ holder, key, path }) => (Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key]) && path,
@@ -115,7 +123,7 @@ const MUTATIONS: Record<string, [weight: number, mutation: Mutation]> = {
     (site, random) =>
       typeof site.holder[site.key] === 'string' ? put(site, misspelled(site.holder[site.key], random)) : undefined,
   ],
-  borrow: [2, (site, random) => put(site, random.pick(donors.get(site.role) ?? [null]))],
+  borrow: [2, (site, random, donors) => put(site, random.pick(donors.get(site.role) ?? [null]))],
   'misspell key': [
     1.5,
     ({ holder, key, path, role }, random) => {
@@ -151,7 +159,7 @@ const MUTATIONS: Record<string, [weight: number, mutation: Mutation]> = {
   // This is how both sides of a union come to be set.
   'add field': [
     12,
-    ({ holder, key, path, schema }, random) => {
+    ({ holder, key, path, schema }, random, donors) => {
       const value = holder[key];
       if (schema.type !== 'object' || typeof value !== 'object' || !value || Array.isArray(value)) return undefined;
       const absent = [...(schema.fields ?? [])].filter(
@@ -180,18 +188,29 @@ export function mutant(seed: number, index: number, only?: Area): Mutant {
   const area = only ?? random.weighted(SHARES);
   const { forms } = random.pick(seeds.filter((candidate) => candidate.area === area));
   const object = structuredClone(random.chance(0.4) ? forms[0] : random.pick(forms));
+  return { area, object, changes: mutate(object, random, sitesOf, builtInDonors, MUTATIONS) };
+}
+
+/** Changes the object in place. */
+export function mutate(
+  object: Json,
+  random: Random,
+  sitesIn: (object: Json) => Site[],
+  donors: Donors,
+  mutations: Mutations,
+): Mutant['changes'] {
   const changes: Mutant['changes'] = [];
   const wanted = random.weighted([[15, 1], [4, 2], [1, 3]]); // prettier-ignore
   while (changes.length < wanted) {
-    const sites = sitesOf(object);
+    const sites = sitesIn(object);
     if (sites.length === 0) break;
-    const [mutation, [, mutate]] = random.weighted(
-      Object.entries(MUTATIONS).map((entry) => [entry[1][0], entry] as const),
+    const [mutation, [, apply]] = random.weighted(
+      Object.entries(mutations).map((entry) => [entry[1][0], entry] as const),
     );
-    const path = mutate(random.pick(sites), random);
+    const path = apply(random.pick(sites), random, donors);
     if (path) changes.push({ mutation, path });
   }
-  return { area, object, changes };
+  return changes;
 }
 
 /** Ties a recorded answer to the manifest that it was given for. */
