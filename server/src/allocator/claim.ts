@@ -2,12 +2,12 @@ import { ALL_GATES_ON, RESOURCE_VERSIONS } from '../devices/inventory';
 import type { AllocatedClaim, GateIsOn, Origin } from '../devices/inventoryModel';
 import { Field } from '../kube/field';
 import type { Quantity } from '../kube/quantity';
-import { DEFAULT_RELEASE } from '../kube/releases';
 import {
   allowOnly,
   attempt,
   flag,
   integer,
+  leaveUnsimulated,
   list,
   mapOf,
   quantity,
@@ -67,7 +67,15 @@ export interface Claim extends ClaimIdentity {
   readonly reread: (spec: Value) => Claim | Unreadable;
 }
 
-const OPTION_FIELDS = ['deviceClassName', 'selectors', 'allocationMode', 'count', 'tolerations', 'capacity'];
+const OPTION_FIELDS = [
+  'deviceClassName',
+  'selectors',
+  'allocationMode',
+  'count',
+  'tolerations',
+  'capacity',
+  'derivedAttributes',
+];
 const MAX_ITEMS = 32;
 export const MAX_OPTIONS = 8;
 
@@ -117,6 +125,7 @@ function readOption(holder: Field, name: string, gateIsOn: GateIsOn): Option {
   const capacity = holder.get('capacity');
   allowOnly(capacity, ['requests']);
   boundedList(holder.get('selectors'), MAX_ITEMS);
+  leaveUnsimulated(holder.get('derivedAttributes'), 'DRADerivedAttributes', gateIsOn);
   return {
     name,
     path,
@@ -185,10 +194,7 @@ export function readClaim(
 ): Claim | Unreadable {
   return attempt(() => {
     if (!RESOURCE_VERSIONS.includes(apiVersion))
-      throw new Unreadable(
-        new Field(apiVersion),
-        `is in ${apiVersion}, which Kubernetes ${DEFAULT_RELEASE.name} does not serve`,
-      );
+      throw new Unreadable(new Field(apiVersion), `is in ${apiVersion}, which Kubernetes does not serve`);
     const root = new Field(spec);
     const devices = root.get('devices');
     allowOnly(root, ['devices']);

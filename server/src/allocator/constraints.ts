@@ -1,5 +1,6 @@
 import type { Attribute } from '../devices/inventoryModel';
 import { cached } from '../base/collections';
+import type { Behaviour } from '../kube/releases/behaviour';
 import type { Constraint } from './claim';
 import type { Unit } from './stock';
 
@@ -48,10 +49,10 @@ class MatchTracker implements Tracker {
 }
 
 /**
- * The scheduler keeps only the latest value of each request, and forgets it when it takes a pick back. A request
+ * This scheduler keeps only the latest value of each request, and forgets it when it takes a pick back. A request
  * for several devices can therefore get a value twice. We give its answer, and say so in a note.
  */
-class DistinctTracker implements Tracker {
+class DistinctRequestTracker implements Tracker {
   private readonly latest = new Map<number, Tokens>();
 
   allows(request: number, values: Tokens): boolean {
@@ -70,6 +71,26 @@ class DistinctTracker implements Tracker {
   }
 }
 
-export function trackerFor({ kind }: Constraint): Tracker {
-  return kind === 'match' ? new MatchTracker() : new DistinctTracker();
+class DistinctDeviceTracker implements Tracker {
+  private readonly taken: Tokens[] = [];
+
+  allows(_request: number, values: Tokens): boolean {
+    return !this.taken.some((taken) => overlap(taken, values));
+  }
+
+  admit(request: number, values: Tokens): boolean {
+    return this.allows(request, values) && this.taken.push(values) > 0;
+  }
+
+  retract(): void {
+    this.taken.pop();
+  }
+}
+
+const ANY_VALUES: Tracker = { allows: () => true, admit: () => true, retract() {} };
+
+export function trackerFor({ kind }: Constraint, { distinguishes }: Behaviour): Tracker {
+  if (kind === 'match') return new MatchTracker();
+  if (distinguishes === 'nothing') return ANY_VALUES;
+  return distinguishes === 'devices' ? new DistinctDeviceTracker() : new DistinctRequestTracker();
 }

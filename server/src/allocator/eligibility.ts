@@ -1,5 +1,5 @@
 import type { Capacity } from '../devices/inventoryModel';
-import { NANOS_PER_UNIT, type Quantity } from '../kube/quantity';
+import type { Quantity } from '../kube/quantity';
 import { isTolerated, type Taint } from '../kube/taints';
 import type { Option } from './claim';
 import type { Consumption, Unit } from './stock';
@@ -15,10 +15,10 @@ function divideUp(a: bigint, b: bigint): bigint {
   return (a + b - 1n) / b;
 }
 
-/** Steps are counted in whole units, so fractions round up first. */
-function onStep(amount: bigint, min: Quantity, step: Quantity): bigint {
-  const [units = 0n, first = 0n, size = 1n] = [amount, min.nanos, step.nanos].map((n) => divideUp(n, NANOS_PER_UNIT));
-  return (first + size * divideUp(units - first, size)) * NANOS_PER_UNIT;
+/** Steps are counted in whole grains, so what is finer rounds up first. */
+function onStep(amount: bigint, min: Quantity, step: Quantity, grain: bigint): bigint {
+  const [grains = 0n, first = 0n, size = 1n] = [amount, min.nanos, step.nanos].map((n) => divideUp(n, grain));
+  return (first + size * divideUp(grains - first, size)) * grain;
 }
 
 /** How much of a capacity a request takes; `undefined` if the policy allows no amount that large. */
@@ -28,7 +28,11 @@ export function chargeFor({ value, policy }: Capacity, requested: Quantity | und
   const range = policy?.validRange;
   if (range) {
     const amount =
-      nanos < range.min.nanos ? range.min.nanos : range.step ? onStep(nanos, range.min, range.step) : nanos;
+      nanos < range.min.nanos
+        ? range.min.nanos
+        : range.step
+          ? onStep(nanos, range.min, range.step, range.grain)
+          : nanos;
     return range.max && amount > range.max.nanos ? undefined : amount;
   }
   return policy?.validValues.length ? policy.validValues.find((valid) => valid.nanos >= nanos)?.nanos : nanos;

@@ -28,9 +28,11 @@ export class Ledger {
     return device.allowMultipleAllocations && (status.hasShares || this.taken(status) !== undefined);
   }
 
-  /** The scheduler knows a first share by the capacity it took. Without any, it wants room in the counters again. */
-  hasPaid({ status, device, capacity }: Unit): boolean {
+  /** The scheduler knows a first share by the capacity it took. Without any, it may want room in the counters again. */
+  hasPaid(unit: Unit): boolean {
+    const { status, device, capacity, behaviour } = unit;
     if (!device.allowMultipleAllocations) return false;
+    if (behaviour.remembersEmptyShares) return this.hasShares(unit);
     return status.consumed !== undefined || (capacity.length > 0 && this.taken(status) !== undefined);
   }
 
@@ -52,7 +54,8 @@ export class Ledger {
       if (!this.hasShares(unit) && !opened.has(unit.status)) {
         opened.add(unit.status);
         add(unit.status, 1n);
-        for (const { consumable, amount } of unit.counters) add(consumable, amount);
+        if (!unit.device.allowMultipleAllocations || unit.behaviour.sharesHoldCounters)
+          for (const { consumable, amount } of unit.counters) add(consumable, amount);
       }
       if (unit.device.allowMultipleAllocations)
         for (const { consumable, amount } of charges) add(consumable, amount * BigInt(times));

@@ -149,7 +149,8 @@ export class Lookahead {
 
   /** Each request needs a value of its own. Lists that are disjoint differ in their first values. */
   private hasDistinctValues(rule: ConstraintUse, demands: readonly Demand[]): boolean {
-    const firstValue = ({ unit }: Candidate): unknown => tokensOf(unit, rule.constraint.attribute)?.[0] ?? {};
+    const firstValue = ({ unit }: Candidate): unknown =>
+      (unit.behaviour.distinguishes === 'nothing' ? undefined : tokensOf(unit, rule.constraint.attribute)?.[0]) ?? {};
     const covered = demands.filter(({ rules }) => rules.includes(rule));
     return canMatch(
       covered.map(({ candidates }) => ({ count: 1, accepts: [...new Set(candidates.map(firstValue))] })),

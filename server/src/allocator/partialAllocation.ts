@@ -31,8 +31,8 @@ export class PartialAllocation {
 
   /** The counters that a pick of the unit would draw on now. */
   countersDue(unit: Unit): readonly Consumption[] {
-    const hasPaid = unit.device.allowMultipleAllocations && (this.isPicked(unit) || this.ledger.hasPaid(unit));
-    return hasPaid ? [] : unit.counters;
+    const paysOnce = unit.device.allowMultipleAllocations && unit.behaviour.countsSharesOnce;
+    return paysOnce && (this.isPicked(unit) || this.ledger.hasPaid(unit)) ? [] : unit.counters;
   }
 
   hasCounters(unit: Unit): boolean {
@@ -53,7 +53,7 @@ export class PartialAllocation {
     if (!candidate.isTolerated || this.isBusy(choice, candidate.unit) || !this.hasRoom(candidate)) return false;
     return choice.rules.every((rule) => {
       const values = tokensOf(candidate.unit, rule.constraint.attribute);
-      return values !== undefined && this.trackerOf(rule).allows(beingMet, values);
+      return values !== undefined && this.trackerOf(rule, candidate.unit).allows(beingMet, values);
     });
   }
 
@@ -62,7 +62,7 @@ export class PartialAllocation {
     const { unit } = candidate;
     const refusing = choice.rules.find((rule) => {
       const values = tokensOf(unit, rule.constraint.attribute);
-      return values === undefined || !this.trackerOf(rule).admit(choice.requestIndex, values);
+      return values === undefined || !this.trackerOf(rule, unit).admit(choice.requestIndex, values);
     });
     if (refusing) this.retract(choice, refusing);
     else {
@@ -71,6 +71,12 @@ export class PartialAllocation {
       this.picks.push({ choice, candidate });
     }
     return refusing;
+  }
+
+  /** Draws on the unit's counters for the rest of the search, although it is not picked. */
+  forfeitCounters(unit: Unit): void {
+    for (const { consumable, amount } of this.countersDue(unit))
+      this.lefts.set(consumable, this.left(consumable) - amount);
   }
 
   takeBack(): void {
@@ -84,7 +90,7 @@ export class PartialAllocation {
   private retract({ rules, requestIndex }: Choice, upTo?: ConstraintUse): void {
     for (const rule of rules) {
       if (rule === upTo) return;
-      this.trackerOf(rule).retract(requestIndex);
+      this.trackers.get(rule)?.retract(requestIndex);
     }
   }
 
@@ -98,7 +104,7 @@ export class PartialAllocation {
       for (const { consumable, amount } of draws) this.lefts.set(consumable, this.left(consumable) - sign * amount);
   }
 
-  private trackerOf(rule: ConstraintUse): Tracker {
-    return cached(this.trackers, rule, () => trackerFor(rule.constraint));
+  private trackerOf(rule: ConstraintUse, { behaviour }: Unit): Tracker {
+    return cached(this.trackers, rule, () => trackerFor(rule.constraint, behaviour));
   }
 }

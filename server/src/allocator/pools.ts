@@ -12,16 +12,12 @@ export interface PoolProblem {
 
 /** A pool as some nodes see it. */
 export interface PoolView {
-  /** The devices in reach, in the order in which the scheduler tries them. None if the pool has a problem. */
+  /** The devices in reach, in the order in which the scheduler tries them. None if the pool is left alone. */
   readonly units: readonly Unit[];
   /** With the other nodes' devices from the same slices: selectors run on those too, and may fail there. */
   readonly listed: readonly Unit[];
   readonly problem?: PoolProblem;
   readonly waitsForBinding: boolean;
-}
-
-function hasCounters(slice: Slice): boolean {
-  return slice.counterSets.length > 0;
 }
 
 function repeatedName(units: readonly Unit[]): string | undefined {
@@ -33,7 +29,8 @@ function repeatedName(units: readonly Unit[]): string | undefined {
 export class Pool {
   private readonly generations: ReadonlyMap<bigint, Slice[]>;
   private readonly newest: bigint;
-  private readonly counterSlices: readonly Slice[];
+  /** The slices that count on every node, whichever they name. */
+  private readonly everywhere: ReadonlySet<Slice>;
   private readonly positions: ReadonlyMap<Slice, number>;
   private readonly wholeGenerations = new Map<bigint, PoolUnits>();
 
@@ -45,14 +42,15 @@ export class Pool {
     this.positions = new Map(slices.map((slice, i) => [slice, i]));
     this.generations = groupBy(slices, (slice) => slice.generation);
     this.newest = slices.reduce((newest, { generation }) => (generation > newest ? generation : newest), -(2n ** 63n));
-    this.counterSlices = slices.filter(hasCounters);
+    const { seesCountersEverywhere } = stock.behaviour;
+    this.everywhere = new Set(slices.filter((slice) => seesCountersEverywhere && slice.counterSets.length > 0));
   }
 
   /** The view of each node that one of the slices is for. */
   viewsFor<Node extends NodeFacts>(index: NodeIndex<Node>): Map<Node, PoolView> {
     const visible = new Map<Node, Slice[]>();
     for (const slice of this.slices) {
-      if (hasCounters(slice)) continue;
+      if (this.everywhere.has(slice)) continue;
       const nodes = slice.reach
         ? index.inReach(slice.reach)
         : slice.devices.flatMap(({ reach }) => index.inReach(reach));
@@ -71,7 +69,7 @@ export class Pool {
     return views;
   }
 
-  /** Counters are visible from every node, so a pool that has them can be found broken from anywhere. */
+  /** Where counters are visible from every node, a pool that has them can be found broken from anywhere. */
   problemFromAfar(): PoolProblem | undefined {
     return this.view([], { name: '' })?.problem;
   }
@@ -82,7 +80,7 @@ export class Pool {
   }
 
   private view(own: readonly Slice[], node: NodeFacts): PoolView | undefined {
-    const seen = [...own, ...this.counterSlices];
+    const seen = [...own, ...this.everywhere];
     const slice = seen.reduce((best, next) => (best && best.generation >= next.generation ? best : next), seen[0]);
     if (!slice) return undefined;
     const { driver, pool, generation, sliceCount } = slice;
@@ -92,13 +90,20 @@ export class Pool {
 
     const current = seen.filter((other) => other.generation === generation);
     const whole = this.generations.get(generation) ?? [];
-    if (current.length !== sliceCount) {
+    const lacking = (found: readonly Slice[]): PoolFault => ({
+      kind: 'incomplete',
+      declared: sliceCount,
+      found: found.length,
+      generation,
+    });
+    const { skipsIncompletePools } = this.stock.behaviour;
+    const isPartial = current.length !== sliceCount;
+    if (isPartial && skipsIncompletePools) {
       if (generation < this.newest) return undefined;
-      if (whole.length !== sliceCount)
-        return broken({ kind: 'incomplete', declared: sliceCount, found: whole.length, generation });
+      if (whole.length !== sliceCount) return broken(lacking(whole));
     }
     const { units, fault } =
-      whole.length === sliceCount
+      whole.length === sliceCount || !skipsIncompletePools
         ? cached(this.wholeGenerations, generation, () => this.stock.unitsOf(whole))
         : this.stock.unitsOf(current);
     if (fault) return broken(fault);
@@ -108,6 +113,8 @@ export class Pool {
     return {
       units: listed.filter(({ device }) => device.slice.reach ?? reaches(device.reach, node)),
       listed,
+      // A pool that is used although it is incomplete still cannot serve `All`.
+      problem: isPartial && !skipsIncompletePools ? { driver, pool, fault: lacking(current) } : undefined,
       waitsForBinding: listed.some(({ device }) => device.bindingConditions.length > 0),
     };
   }

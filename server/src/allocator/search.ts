@@ -4,7 +4,15 @@ import type { Ledger } from './ledger';
 import { Lookahead } from './lookahead';
 import { PartialAllocation } from './partialAllocation';
 import type { PoolProblem } from './pools';
-import { type Abort, type Candidate, type Choice, MAX_DEVICES_PER_CLAIM, type Pick, type Problem } from './problem';
+import {
+  type Abort,
+  type Candidate,
+  type Choice,
+  isOrderSensitive,
+  MAX_DEVICES_PER_CLAIM,
+  type Pick,
+  type Problem,
+} from './problem';
 
 export type Outcome =
   | { readonly verdict: 'fits'; readonly picks: readonly Pick[] }
@@ -12,6 +20,7 @@ export type Outcome =
   | { readonly verdict: 'does-not-fit' | 'unknown' };
 
 const MISFIT: Outcome = { verdict: 'does-not-fit' };
+const UNKNOWN: Outcome = { verdict: 'unknown' };
 
 function failureOf({ claim, option }: Choice, { failure, position }: Candidate): Outcome | undefined {
   return failure && { verdict: 'error', abort: { kind: 'selector-fails', claim, option, failure, position } };
@@ -21,6 +30,9 @@ function isOversize(outcome: Outcome): boolean {
   return outcome.verdict === 'error' && outcome.abort.kind === 'too-many-devices';
 }
 
+/** `literal` follows an older allocator through every order of the devices, with the counters that it loses on the way. */
+type Style = 'plain' | 'pruned' | 'literal';
+
 /**
  * Finds what the scheduler meets first, a solution or an error, when it tries requests, alternatives and devices in
  * order. With a lookahead it skips the branches that hold neither, which changes the time taken and nothing else.
@@ -28,16 +40,18 @@ function isOversize(outcome: Outcome): boolean {
 class Search {
   private readonly partial: PartialAllocation;
   private readonly lookahead?: Lookahead;
+  private readonly isLiteral: boolean;
   private readonly deadEnds = new Set<string>();
 
   constructor(
     private readonly problem: Problem,
     ledger: Ledger,
     private readonly budget: Budget,
-    looksAhead: boolean,
+    style: Style,
   ) {
+    this.isLiteral = style === 'literal';
     this.partial = new PartialAllocation(ledger);
-    this.lookahead = looksAhead ? new Lookahead(problem, this.partial, budget) : undefined;
+    this.lookahead = style === 'pruned' ? new Lookahead(problem, this.partial, budget) : undefined;
   }
 
   /** An alternative that leads to too many devices gives way to the next. It is an error only if all do. */
@@ -74,8 +88,11 @@ class Search {
     if (!candidate) return this.meet(choice.requestIndex + 1);
     const { partial } = this;
     this.budget.spend(1);
-    if (partial.isBusy(choice, candidate.unit) || !candidate.isTolerated || !partial.hasCounters(candidate.unit))
+    if (partial.isBusy(choice, candidate.unit) || !partial.hasCounters(candidate.unit)) return MISFIT;
+    if (!candidate.isTolerated) {
+      this.passOver(candidate);
       return MISFIT;
+    }
     // Here a constraint is an error even on a device that has no capacity left.
     const hasCapacity = partial.hasCapacity(candidate);
     const refusing = partial.take(choice, candidate);
@@ -84,7 +101,7 @@ class Search {
       return { verdict: 'error', abort: { kind: 'all-against-constraint', claim, option, ...refusing } };
     }
     const outcome = hasCapacity ? this.takeAll(choice, index + 1) : MISFIT;
-    partial.takeBack();
+    this.takeBack(candidate);
     return outcome;
   }
 
@@ -101,15 +118,27 @@ class Search {
       // Even a hopeless branch ends at a device on which a selector fails.
       const failure = failureOf(choice, candidate);
       if (failure) return failure;
-      if (isHopeless || !candidate.isTolerated || !partial.hasRoom(candidate)) continue;
+      if (isHopeless || !(candidate.isTolerated || this.isLiteral) || !partial.hasRoom(candidate)) continue;
       const twin = lookahead?.twinKey(candidate);
       if (tried && twin !== undefined && tried.size === tried.add(twin).size) continue;
-      if (partial.take(choice, candidate)) continue;
-      const outcome = this.takeSome(choice, count - 1, i + 1);
-      partial.takeBack();
+      if (!candidate.isTolerated || partial.take(choice, candidate)) {
+        this.passOver(candidate);
+        continue;
+      }
+      const outcome = this.takeSome(choice, count - 1, this.isLiteral ? 0 : i + 1);
+      this.takeBack(candidate);
       if (outcome !== MISFIT) return outcome;
     }
     return MISFIT;
+  }
+
+  private passOver({ unit }: Candidate): void {
+    if (this.isLiteral && !unit.behaviour.returnsCounters) this.partial.forfeitCounters(unit);
+  }
+
+  private takeBack(candidate: Candidate): void {
+    this.partial.takeBack();
+    if (candidate.unit.device.allowMultipleAllocations) this.passOver(candidate);
   }
 }
 
@@ -146,6 +175,23 @@ function easySteps(problem: Problem): number {
   return 64 + 3 * sum(problem, (choices) => sum(choices, ({ candidates }) => candidates.length));
 }
 
+/** Whether an older allocator may find a solution that one pass over the devices does not. */
+function mayGoBack(choice: Choice): boolean {
+  const isShareable = ({ unit }: Candidate): boolean => unit.device.allowMultipleAllocations;
+  if (choice.candidates[0]?.unit.behaviour.takesDevicesOnce !== false) return false;
+  return (
+    choice.option.count !== 'all' &&
+    choice.count > 1 &&
+    (isOrderSensitive(choice) || choice.candidates.some(isShareable))
+  );
+}
+
+function mayLoseCounters({ candidates }: Choice): boolean {
+  return (
+    candidates[0]?.unit.behaviour.returnsCounters === false && candidates.some(({ unit }) => unit.counters.length > 0)
+  );
+}
+
 /** `pool` is a broken pool that the node can see. The lookahead is brought in after `plainSteps` without an answer. */
 export function solve(
   stated: Problem,
@@ -156,9 +202,13 @@ export function solve(
 ): Outcome {
   const hasAll = stated.some((choices) => choices.some(({ option }) => option.count === 'all'));
   const problem = hasAll ? stated.map((choices) => choices.map((choice) => settleAll(choice, ledger))) : stated;
-  return (
-    errorAtOutset(problem, pool) ??
-    withinBudget(() => new Search(problem, ledger, new Budget(plainSteps), false).meet(0)) ??
-    withinBudget(() => new Search(problem, ledger, budget, true).meet(0)) ?? { verdict: 'unknown' }
-  );
+  const search = (style: Style, steps: Budget): Outcome | undefined =>
+    withinBudget(() => new Search(problem, ledger, steps, style).meet(0));
+  const error = errorAtOutset(problem, pool);
+  if (error) return error;
+  if (problem.some((choices) => choices.some(mayGoBack))) return search('literal', budget) ?? UNKNOWN;
+  const outcome = search('plain', new Budget(plainSteps)) ?? search('pruned', budget) ?? UNKNOWN;
+  // Lost counters cannot turn a misfit into a fit.
+  const isSettled = outcome === MISFIT || !problem.some((choices) => choices.some(mayLoseCounters));
+  return isSettled ? outcome : (search('literal', budget) ?? UNKNOWN);
 }

@@ -1,6 +1,7 @@
 import { cached, groupBy } from '../base/collections';
-import type { AllocatedClaim, Device, Slice, TaintRule } from '../devices/inventoryModel';
+import type { AllocatedClaim, Device, Inventory, Slice, TaintRule } from '../devices/inventoryModel';
 import type { Quantity } from '../kube/quantity';
+import type { Behaviour } from '../kube/releases/behaviour';
 import { keepsAway, type Taint } from '../kube/taints';
 
 /** Something that allocations use up: a pool's counter, or one capacity of a device. Amounts are in billionths. */
@@ -44,6 +45,8 @@ export interface Unit {
   readonly counters: readonly Consumption[];
   /** It needs counters, and its pool has given out more of one than it has. */
   readonly isOverdrawn: boolean;
+  /** Of the release that allocates it. */
+  readonly behaviour: Behaviour;
 }
 
 /** Why the scheduler leaves a pool alone. */
@@ -65,7 +68,10 @@ export class Stock {
   private readonly statuses = new Map<string, DeviceStatus>();
   private readonly rules: ReadonlyMap<string | undefined, TaintRule[]>;
 
-  constructor(taintRules: readonly TaintRule[]) {
+  readonly behaviour: Behaviour;
+
+  constructor({ taintRules, release }: Inventory) {
+    this.behaviour = release.behaviour;
     const rules = taintRules.filter((rule) => keepsAway(rule.taint));
     this.rules = groupBy(rules, (rule) => rule.selector?.pool);
   }
@@ -86,7 +92,15 @@ export class Stock {
     }
   }
 
+  /** A slice that holds both devices and counters, as one release allows, is a pool of counters by itself. */
   unitsOf(slices: readonly Slice[]): PoolUnits {
+    const isMixed = (slice: Slice): boolean => slice.devices.length > 0 && slice.counterSets.length > 0;
+    if (!slices.some(isMixed)) return this.unitsSharingCounters(slices);
+    const parts = slices.map((slice) => this.unitsSharingCounters([slice]));
+    return { units: new Map(parts.flatMap(({ units }) => [...units])), fault: parts.find(({ fault }) => fault)?.fault };
+  }
+
+  private unitsSharingCounters(slices: readonly Slice[]): PoolUnits {
     let fault: PoolFault | undefined;
     const sets = new Map<string, Map<string, Consumable>>();
     for (const { name: owner, counters } of slices.flatMap((slice) => slice.counterSets)) {
@@ -104,7 +118,8 @@ export class Stock {
       return device.consumes.flatMap(({ set, counter, amount }) => {
         const consumable = sets.get(set)?.get(counter);
         if (!consumable) fault ??= { kind: 'undefined-counter', device: device.name, set, counter };
-        else if (isHeld || hasShares) isOverdrawn = (consumable.left -= amount.nanos) < 0n || isOverdrawn;
+        else if (isHeld || (hasShares && this.behaviour.sharesHoldCounters))
+          isOverdrawn = (consumable.left -= amount.nanos) < 0n || isOverdrawn;
         return consumable ? [{ consumable, amount: amount.nanos }] : [];
       });
     };
@@ -131,7 +146,15 @@ export class Stock {
           }),
         );
     const isOverdrawn = poolIsOverdrawn && counters.length > 0;
-    return { device, status, taints: this.taintsOf(device), capacity, counters, isOverdrawn };
+    return {
+      device,
+      status,
+      taints: this.taintsOf(device),
+      capacity,
+      counters,
+      isOverdrawn,
+      behaviour: this.behaviour,
+    };
   }
 
   private taintsOf(device: Device): readonly Taint[] {

@@ -39,7 +39,7 @@ export const INVENTORY_KINDS: ReadonlyMap<string, readonly string[]> = new Map([
   ['ResourceSlice', RESOURCE_VERSIONS],
   ['DeviceClass', RESOURCE_VERSIONS],
   ['ResourceClaim', RESOURCE_VERSIONS],
-  ['DeviceTaintRule', ['resource.k8s.io/v1beta2', 'resource.k8s.io/v1alpha3']],
+  ['DeviceTaintRule', ['resource.k8s.io/v1', 'resource.k8s.io/v1beta2', 'resource.k8s.io/v1alpha3']],
   ['Node', ['v1']],
   ['Pod', ['v1']],
   ['Namespace', ['v1']],
@@ -55,8 +55,7 @@ export function isInventoryPart(apiVersion: string, kind: string, object: Field)
 
 function requireVersion(object: Field, served: readonly string[]): void {
   const apiVersion = object.get('apiVersion');
-  if (!served.includes(text(apiVersion)))
-    throw new Unreadable(apiVersion, `is not served by Kubernetes ${DEFAULT_RELEASE.name}`);
+  if (!served.includes(text(apiVersion))) throw new Unreadable(apiVersion, 'is not served by Kubernetes');
 }
 
 function nameOf(object: Field): string {
@@ -127,8 +126,11 @@ export class InventoryBuilder {
   private readonly skipped: Inventory['skipped'][number][] = [];
   private readonly sliceReader: SliceReader;
 
-  constructor(private readonly gateIsOn = ALL_GATES_ON) {
-    this.sliceReader = new SliceReader(gateIsOn);
+  constructor(
+    private readonly gateIsOn = ALL_GATES_ON,
+    private readonly release = DEFAULT_RELEASE,
+  ) {
+    this.sliceReader = new SliceReader(gateIsOn, release);
   }
 
   /** Ignores what is no part of an inventory. */
@@ -147,6 +149,7 @@ export class InventoryBuilder {
   build(): Inventory {
     const slices = [...this.slices.values()];
     return {
+      release: this.release,
       slices,
       devices: slices.flatMap((slice) => slice.devices),
       drivers: new Set(slices.map((slice) => slice.driver)),
@@ -178,9 +181,9 @@ export class InventoryBuilder {
       this.pods.set(pod.name ? `${pod.namespace}/${pod.name}` : pod, pod);
     } else if (kind === 'Namespace') {
       this.namespaces.set(nameOf(object), readLabels(object));
-    } else if (this.gateIsOn('DRADeviceTaints') && this.gateIsOn('DRADeviceTaintRules')) {
+    } else if (this.gateIsOn('DRADeviceTaints') && this.gateIsOn(this.release.idleKinds[kind] ?? '')) {
       const rule = taintRuleOf(object, origin);
-      this.taintRules.set(rule.name || rule, rule);
+      if (rule.selector || this.release.behaviour.bareTaintRuleTaintsAll) this.taintRules.set(rule.name || rule, rule);
     }
   }
 }
@@ -188,8 +191,9 @@ export class InventoryBuilder {
 export function buildInventory(
   objects: Iterable<{ readonly value: Value; readonly origin?: Origin }>,
   gateIsOn = ALL_GATES_ON,
+  release = DEFAULT_RELEASE,
 ): Inventory {
-  const builder = new InventoryBuilder(gateIsOn);
+  const builder = new InventoryBuilder(gateIsOn, release);
   for (const { value, origin } of objects) builder.add(value, origin);
   return builder.build();
 }

@@ -2,6 +2,7 @@ import type { Field } from '../kube/field';
 import type { PodView } from '../kube/pod/podView';
 import type { Amounts } from '../kube/pod/resources';
 import type { Quantity } from '../kube/quantity';
+import type { Release } from '../kube/releases/release';
 import type { Labels, NodeSelector } from '../kube/selectors';
 import type { Taint } from '../kube/taints';
 
@@ -21,7 +22,13 @@ export type Attribute = { readonly isList: boolean } & (
 export interface RequestPolicy {
   readonly default?: Quantity;
   readonly validValues: readonly Quantity[];
-  readonly validRange?: { readonly min: Quantity; readonly max?: Quantity; readonly step?: Quantity };
+  readonly validRange?: {
+    readonly min: Quantity;
+    readonly max?: Quantity;
+    readonly step?: Quantity;
+    /** Steps are counted in whole multiples of so many billionths. */
+    readonly grain: bigint;
+  };
 }
 
 /** Equal capacities of one inventory are the same object. */
@@ -143,6 +150,8 @@ export interface ResidentPod extends PodView {
 
 /** What a cluster has. It never changes, so what is worked out from it may be cached by its identity. */
 export interface Inventory {
+  /** Whose allocator and scheduler hand the devices out. */
+  readonly release: Release;
   /** The usable ones, old generations included. */
   readonly slices: readonly Slice[];
   /** Those of all the slices, in the order given. */

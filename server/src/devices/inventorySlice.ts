@@ -1,5 +1,6 @@
 import type { Field } from '../kube/field';
-import type { Quantity } from '../kube/quantity';
+import { NANOS_PER_MILLI, NANOS_PER_UNIT, type Quantity } from '../kube/quantity';
+import type { Release } from '../kube/releases/release';
 import { readNodeSelector } from '../kube/selectors';
 import { parseSemver } from '../kube/semver';
 import {
@@ -7,6 +8,7 @@ import {
   entries,
   flag,
   integer,
+  leaveUnsimulated,
   list,
   mapOf,
   quantity,
@@ -29,7 +31,7 @@ import type {
 
 const DEVICE_FIELDS = [
   ...['name', 'attributes', 'capacity', 'allowMultipleAllocations', 'consumesCounters', 'taints'],
-  ...['nodeName', 'nodeSelector', 'allNodes', 'nodeAllocatableResourceMappings'],
+  ...['nodeName', 'nodeSelector', 'allNodes', 'nodeAllocatableResourceMappings', 'nodeAllocatableResources'],
   ...['bindsToNode', 'bindingConditions', 'bindingFailureConditions'],
 ];
 const ATTRIBUTE_FIELDS = ['int', 'bool', 'string', 'version', 'ints', 'bools', 'strings', 'versions'];
@@ -64,16 +66,24 @@ function amountOf(holder: Field): Quantity {
   return optionalQuantity(holder.get('value')) ?? { nanos: 0n, format: 'decimal' };
 }
 
-function readPolicy(policy: Field): RequestPolicy {
+function readPolicy(policy: Field, takesFractions: boolean): RequestPolicy {
   const range = policy.get('validRange');
   const step = optionalQuantity(range.get('step'));
   if (step && step.nanos <= 0n) throw new Unreadable(range.get('step'), 'is not above zero');
+  const inMillis =
+    takesFractions &&
+    range.children().every((bound) => (optionalQuantity(bound)?.nanos ?? 0n) % NANOS_PER_MILLI === 0n);
   return {
     default: optionalQuantity(policy.get('default')),
     validValues: list(policy.get('validValues')).map(quantity),
     validRange: range.isUnset
       ? undefined
-      : { min: quantity(range.get('min')), max: optionalQuantity(range.get('max')), step },
+      : {
+          min: quantity(range.get('min')),
+          max: optionalQuantity(range.get('max')),
+          step,
+          grain: inMillis ? NANOS_PER_MILLI : NANOS_PER_UNIT,
+        },
   };
 }
 
@@ -94,7 +104,10 @@ export class SliceReader {
   private readonly capacities = new Interner<Capacity>();
   private readonly counters = new Interner<CounterAmount>();
 
-  constructor(private readonly gateIsOn: GateIsOn) {}
+  constructor(
+    private readonly gateIsOn: GateIsOn,
+    private readonly release: Release,
+  ) {}
 
   read(object: Field, origin: Origin): Slice {
     const spec = object.get('spec');
@@ -103,8 +116,10 @@ export class SliceReader {
     const perDevice = partitionable && flag(spec.get('perDeviceNodeSelection'));
     if (reaches.length !== (perDevice ? 0 : 1))
       throw new Unreadable(spec, 'needs exactly one of nodeName, nodeSelector, allNodes and perDeviceNodeSelection');
-    if (partitionable && spec.get('devices').isSet && spec.get('sharedCounters').isSet)
+    const isMixed = spec.get('devices').isSet && spec.get('sharedCounters').isSet;
+    if (partitionable && isMixed && this.release.behaviour.countersInOwnSlices)
       throw new Unreadable(spec, 'has both devices and sharedCounters');
+    leaveUnsimulated(spec.get('skipNodeOperations'), 'DRAOptionalNodeOperations', this.gateIsOn);
     const sliceCount = spec.at('pool', 'resourceSliceCount');
     if (integer(sliceCount) < 1n) throw new Unreadable(sliceCount, 'is not 1 or more');
 
@@ -193,7 +208,10 @@ export class SliceReader {
 
   private readCapacity(capacity: Field, key: string): Capacity {
     const written = capacity.get('requestPolicy');
-    const policy = written.isUnset || !this.gateIsOn('DRAConsumableCapacity') ? undefined : readPolicy(written);
+    const hasPolicy = !written.isUnset && this.gateIsOn('DRAConsumableCapacity');
+    const policy = hasPolicy
+      ? readPolicy(written, this.release.behaviour.hasFractionalSteps && this.gateIsOn('DRAFractionalCapacityRange'))
+      : undefined;
     const value = amountOf(capacity);
     const text = String(capacity.get('value').value ?? 0).trim();
     return this.capacities.get(`${key} ${text} ${policy ? keyOf(policy) : ''}`, () => ({ key, value, text, policy }));
@@ -203,6 +221,7 @@ export class SliceReader {
     if (consumption.isUnset) return NONE;
     return list(consumption).flatMap((entry) => {
       const set = requiredText(entry.get('counterSet'));
+      leaveUnsimulated(entry.get('compatibilityGroups'), 'DRADeviceCompatibilityGroups', this.gateIsOn);
       return entries(entry.get('counters')).map(([counter, holder]) => {
         const amount = amountOf(holder);
         return this.counters.get(`${set} ${counter} ${amount.nanos}`, () => ({ set, counter, amount }));

@@ -11,6 +11,7 @@ export interface Quantity {
 }
 
 export const NANOS_PER_UNIT = 1_000_000_000n;
+export const NANOS_PER_MILLI = NANOS_PER_UNIT / 1000n;
 
 const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 /** Powers of 1000, from nano upwards. */

@@ -71,3 +71,9 @@ export function allowOnly(field: Field, known: readonly string[]): void {
 export function readExpressions(selectors: Field): string[] {
   return list(selectors).map((selector) => requiredText(selector.at('cel', 'expression')));
 }
+
+/** For a field that bears on allocation while its gate is on, in a way that Kubefit does not follow. */
+export function leaveUnsimulated(field: Field, gate: string, gateIsOn: (gate: string) => boolean): void {
+  if (list(field).length > 0 && gateIsOn(gate))
+    throw new Unreadable(field, 'is a field that Kubefit does not simulate');
+}

@@ -85,7 +85,7 @@ function markShared(views: ReadonlyMap<PoolView, readonly NodeInfo[]>): PoolView
 export function* layOut(inventory: Inventory): Steps<Cluster> {
   const nodes = yield* nodesOf(inventory);
   const index = new NodeIndex(nodes);
-  const stock = new Stock(inventory.taintRules);
+  const stock = new Stock(inventory);
   const sharedViews = new Set<PoolView>();
   const poolProblems: PoolProblem[] = [];
   for (const claim of inventory.allocatedClaims) yield stock.enter(claim);
@@ -99,9 +99,10 @@ export function* layOut(inventory: Inventory): Steps<Cluster> {
     const offering = new Map<PoolView, NodeInfo[]>();
     for (const [view, viewers] of groupBy(seen.keys(), (node) => seen.get(node))) {
       if (view?.problem) {
-        problem = view.problem;
-        for (const node of viewers) node.poolProblem ??= problem;
-      } else if (view && view.listed.length > 0) {
+        if (view.listed.length === 0) problem = view.problem;
+        for (const node of viewers) node.poolProblem ??= view.problem;
+      }
+      if (view && view.listed.length > 0) {
         for (const node of viewers) node.pools.push(view);
         offering.set(view, viewers);
       }
@@ -112,7 +113,7 @@ export function* layOut(inventory: Inventory): Steps<Cluster> {
   }
   for (const node of nodes) node.pools.sort((a, b) => Number(a.waitsForBinding) - Number(b.waitsForBinding));
 
-  const counted = inventory.slices.filter((slice) => slice.counterSets.length > 0);
+  const counted = inventory.slices.filter((slice) => stock.behaviour.mixesUpPools && slice.counterSets.length > 0);
   const clashing = [...groupBy(counted, (slice) => slice.pool)].filter(([, slices]) =>
     slices.some((slice) => slice.driver !== itemAt(slices, 0).driver),
   );
@@ -161,7 +162,7 @@ export function layOutAgain(before: Cluster, added: Turnover, removed: Turnover)
 
   const names = new Set([...added.claims, ...removed.claims].flatMap(({ devices }) => devices.map(({ pool }) => pool)));
   const isTouched = ({ pool }: { pool: string }): boolean => names.has(pool);
-  const stock = new Stock(inventory.taintRules);
+  const stock = new Stock(inventory);
   for (const claim of inventory.allocatedClaims) if (claim.devices.some(isTouched)) stock.enter(claim);
   for (const [key, slices] of groupBy(inventory.slices.filter(isTouched), driverAndPool)) {
     const seen = new Pool(slices, stock).viewsFor(index);

@@ -1,7 +1,6 @@
 import type { Doubt, Mistake } from '../analysis/unknown';
 import { nearest } from '../base/nearest';
 import { didYouMean } from '../base/words';
-import { DEFAULT_RELEASE } from '../kube/releases';
 import type { KubeObject } from '../manifest/objects';
 import { shortageText } from './gangs';
 
@@ -47,7 +46,7 @@ export function doubtSentences(doubt: Doubt): [reason: string, nextStep?: string
       return [`The API server would refuse ${it}.`, 'Correct its errors first.'];
     case 'unserved':
       return [
-        `Kubernetes ${DEFAULT_RELEASE.name} does not serve ${it} as \`${doubt.object.apiVersion}\`.`,
+        `The cluster does not serve ${it} as \`${doubt.object.apiVersion}\`.`,
         'Migrate it to `resource.k8s.io/v1` first.',
       ];
     case 'claim-name-templated':

@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections';
 import { claimSpecOf, RESOURCE_GROUP } from '../kube/claims';
 import type { Field } from '../kube/field';
+import { groupTemplatesOf, jobSchedulingOf, templateLinkOf } from '../kube/podGroups';
 import { POD_TYPES, podsOf, type PodSource } from '../kube/podSpecs';
 import { generationOf, poolKey } from '../kube/slices';
 import type { KubeObject } from '../manifest/objects';
@@ -96,8 +97,10 @@ export function isSameClaimEntry(a: Field, b: Field): boolean {
 
 export function claimsOf(owner: KubeObject, pod: PodSource, scope: Scope): PodClaim[] {
   const entries = pod.spec.get('resourceClaims').items();
-  const group = entries.length > 0 ? podGroupOf(owner, pod, scope)?.target : undefined;
-  const shared = group?.root.select('spec', 'resourceClaims', '*') ?? [];
+  if (entries.length === 0) return [];
+  const ownGroup = jobSchedulingOf(owner, scope.target);
+  const group = ownGroup ? owner : podGroupOf(owner, pod, scope)?.target;
+  const shared = (ownGroup ?? group?.root.get('spec'))?.select('resourceClaims', '*') ?? [];
   return entries.map((entry) => ({
     entry,
     reference: claimOf(owner, entry, scope),
@@ -111,21 +114,30 @@ export function podGroupOf(owner: KubeObject, pod: PodSource, scope: Scope): Ref
   return resolve(owner, groupNameOf(pod), SCHEDULING_GROUP, 'PodGroup', scope);
 }
 
+/** The entry of a v1alpha1 Workload that a pod's `workloadRef` names; `undefined` if it is not in view. */
+export function workloadGroupOf(owner: KubeObject, pod: PodSource, scope: Scope): Field | undefined {
+  const reference = pod.spec.get('workloadRef');
+  const workload = resolve(owner, reference.get('name'), SCHEDULING_GROUP, 'Workload', scope)?.target;
+  return workload?.root
+    .select('spec', 'podGroups', '*')
+    .find((group) => group.get('name').string === reference.get('podGroup').string);
+}
+
 export interface WorkloadReference extends Reference {
-  /** The PodGroup's `podGroupTemplateName`. */
+  /** Where the PodGroup names the template. */
   readonly templateName: Field;
-  /** The item of the Workload's `podGroupTemplates` with that name. */
+  /** The Workload's template of that name. */
   readonly template: Field | undefined;
 }
 
 export function workloadOf(podGroup: KubeObject, scope: Scope): WorkloadReference | undefined {
-  const link = podGroup.root.at('spec', 'podGroupTemplateRef', 'workload');
-  const reference = resolve(podGroup, link.get('workloadName'), SCHEDULING_GROUP, 'Workload', scope);
+  const { workloadName, templateName } = templateLinkOf(podGroup.root.get('spec'));
+  const reference = resolve(podGroup, workloadName, SCHEDULING_GROUP, 'Workload', scope);
   if (!reference) return undefined;
-  const templateName = link.get('podGroupTemplateName');
-  const template = reference.target?.root
-    .select('spec', 'podGroupTemplates', '*')
-    .find((item) => templateName.string !== undefined && item.get('name').string === templateName.string);
+  const templates = reference.target ? groupTemplatesOf(reference.target.root.get('spec')) : [];
+  const template = templates.find(
+    (item) => templateName.string !== undefined && item.get('name').string === templateName.string,
+  );
   return { ...reference, templateName, template };
 }
 

@@ -27,6 +27,7 @@ function referrers(scope: Scope): readonly Referrer[] {
         ...specs.flatMap((spec) => [
           ...spec.select('schedulingGroup', 'podGroupName'),
           ...spec.select('podGroupTemplateRef', 'workload', 'workloadName'),
+          ...spec.select('workloadRef', object.kind === 'PodGroup' ? 'workloadName' : 'name'),
         ]),
       ].map((field) => ({ object, name: field.string }));
     });

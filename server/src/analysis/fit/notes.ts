@@ -106,7 +106,8 @@ function listNotes(picks: readonly Pick[]): Note[] {
     const rule = choice.rules.find(
       ({ constraint }) => candidate.unit.device.attributes.get(constraint.attribute)?.isList,
     );
-    if (rule) return [{ kind: 'compares-lists', attribute: rule.constraint.attribute }];
+    if (rule && !candidate.unit.behaviour.comparesLists)
+      return [{ kind: 'compares-lists', attribute: rule.constraint.attribute }];
   }
   return [];
 }

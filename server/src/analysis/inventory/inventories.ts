@@ -12,6 +12,7 @@ export function sampleInventory(scope: Scope, name: string): InventoryInUse {
       inventory: buildInventory(
         (objects ?? []).map((value) => ({ value })),
         gatesOf(scope),
+        scope.target.release,
       ),
       classes: [],
       source: 'sample',

@@ -83,7 +83,7 @@ function* buildAnew(scope: Scope, parts: readonly KubeObject[]): Steps<Built> {
     const refusal = scope.refusalOf(part, rigour);
     return refusal && { document, at: refusal.path, mistake: { is: 'error', message: refusal.message } };
   };
-  const builder = new InventoryBuilder(gatesOf(scope));
+  const builder = new InventoryBuilder(gatesOf(scope), scope.target.release);
   const flaws: Flaw[] = [];
   for (const part of parts) {
     const flaw = flawOf(part);

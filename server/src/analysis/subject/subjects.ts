@@ -1,9 +1,17 @@
 import { RESOURCE_GROUP } from '../../kube/claims';
 import type { Field } from '../../kube/field';
+import { jobGangSizeOf, jobSchedulingOf } from '../../kube/podGroups';
 import { podsOf, type PodSource } from '../../kube/podSpecs';
 import type { KubeObject } from '../../manifest/objects';
 import { claimWorkload, type Workload } from '../../scheduler/workload';
-import { type GroupMember, membersOf, podGroupOf, type Reference, SCHEDULING_GROUP } from '../../workspace/references';
+import {
+  type GroupMember,
+  membersOf,
+  podGroupOf,
+  type Reference,
+  SCHEDULING_GROUP,
+  workloadGroupOf,
+} from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import { gatesOf } from '../inventory/gates';
 import { Unknown } from '../unknown';
@@ -41,8 +49,10 @@ function workloadOf(
 }
 
 /** The smallest of the gangs that the Job controller makes by itself, if all the pods are in one. */
-function jobGangOf(sources: readonly PodSource[], scope: Scope): number {
-  if (scope.target.gateState('WorkloadWithJob') !== 'on') return 0;
+function jobGangOf(object: KubeObject, sources: readonly PodSource[], { target }: Scope): number {
+  const scheduling = jobSchedulingOf(object, target);
+  if (scheduling) return jobGangSizeOf(scheduling) ?? 0;
+  if (!target.release.behaviour.infersJobGangs || target.gateState('WorkloadWithJob') !== 'on') return 0;
   const sizes = sources.filter((source) => countOf(source) > 0).map(({ jobGang = 0 }) => jobGang);
   return sizes.length > 0 ? Math.min(...sizes) : 0;
 }
@@ -81,13 +91,27 @@ function sharingCaveats(sources: readonly PodSource[]): Caveat[] {
   return sources.some(sharesAcrossNodes) ? [{ kind: 'shared-across-nodes' }] : [];
 }
 
+const parentOf = (group: KubeObject): Field => group.root.at('spec', 'parentCompositePodGroupName');
+const hasParent = (group: KubeObject): boolean => !parentOf(group).isUnset;
+
 /** The pods of a gang start only with enough others, of which the object's own verdict knows nothing. */
 function gangCaveats(object: KubeObject, sources: readonly PodSource[], wanted: number, scope: Scope): Caveat[] {
-  const references = gatesOf(scope)('GenericWorkload')
-    ? sources.flatMap((source) => podGroupOf(object, source, scope) ?? [])
-    : [];
-  const isShort = ({ target }: Reference): boolean => !target || (minCountOf(target).number ?? 0) > wanted;
-  return references.filter(isShort).map(({ name }) => ({ kind: 'omission', what: 'gang', name }));
+  if (!gatesOf(scope)('GenericWorkload')) return [];
+  const isShort = ({ target }: Reference): boolean =>
+    !target || (minCountOf(target).number ?? 0) > wanted || hasParent(target);
+  const groups = sources.flatMap((source) => podGroupOf(object, source, scope) ?? []).filter(isShort);
+  const ofWorkloads = sources.filter((source) => {
+    if (!source.spec.has('workloadRef')) return false;
+    const group = workloadGroupOf(object, source, scope);
+    return !group || (group.at('policy', 'gang', 'minCount').number ?? 0) > wanted;
+  });
+  const scheduling = jobSchedulingOf(object, scope.target);
+  const names = [
+    ...groups.map(({ name }) => name),
+    ...ofWorkloads.map(({ spec }) => spec.at('workloadRef', 'podGroup').string ?? ''),
+    ...(scheduling && (jobGangSizeOf(scheduling) ?? Infinity) > wanted ? [object.name ?? ''] : []),
+  ];
+  return names.map((name) => ({ kind: 'omission', what: 'gang', name }));
 }
 
 export const topologyKeyOf = (group: KubeObject): Field =>
@@ -96,9 +120,9 @@ export const topologyKeyOf = (group: KubeObject): Field =>
 /** Pods that all belong to one group must keep within its topology domain. */
 function sharedTopologyKey(object: KubeObject, sources: readonly PodSource[], scope: Scope): string | undefined {
   const [group, ...others] = new Set(sources.map((source) => podGroupOf(object, source, scope)?.target));
-  return group && others.length === 0 && gatesOf(scope)('TopologyAwareWorkloadScheduling')
-    ? topologyKeyOf(group).string
-    : undefined;
+  const ofJob = jobSchedulingOf(object, scope.target)?.at('schedulingConstraints', 'topology', 0, 'key');
+  const key = ofJob ?? (group && others.length === 0 ? topologyKeyOf(group) : undefined);
+  return key && gatesOf(scope)('TopologyAwareWorkloadScheduling') ? key.string : undefined;
 }
 
 /** `stage` is those of the object's pods that count and exist at once. */
@@ -126,7 +150,7 @@ function stageSubject(
   const pods = sources.map((source) => anyPod(object, source, scope));
   const [deadlock] = sources.flatMap((source) => deadlockOf(podGroupOf(object, source, scope)?.target, scope) ?? []);
   const largest = sources.toSorted((a, b) => countOf(b) - countOf(a))[0];
-  const gangSize = quorum?.size ?? (jobGangOf(sources, scope) || shareOfGang(object, sources, scope));
+  const gangSize = quorum?.size ?? (jobGangOf(object, sources, scope) || shareOfGang(object, sources, scope));
   return {
     object,
     role: 'pods',
@@ -184,6 +208,7 @@ function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
   const sources = gangMembers(object, scope).map(({ pod }) => pod);
   const caveats = [...placementCaveats(sources), ...sharingCaveats(sources)];
   if (totalOf(sources) < (wantedAt.number ?? 0)) caveats.push({ kind: 'members-assumed' });
+  if (hasParent(object)) caveats.push({ kind: 'omission', what: 'gang', name: parentOf(object).string ?? '' });
   return {
     object,
     role: 'gang',

@@ -23,6 +23,8 @@ export function behaviourOf(minor: number) {
     skipsIncompletePools: minor >= 35,
     /** Pools and slices are tried in the order of their names. Before, pools were tried in a random order. */
     ordersDevices: minor >= 36,
+    /** A request takes each device once. Before, it could take several shares of one. */
+    takesDevicesOnce: minor >= 36,
     /** A device that is passed over for a taint or a constraint gives its counters back. */
     returnsCounters: minor >= 36,
     /** A shareable device draws on its counters for all its shares together, or else for each share of one pod. */
@@ -35,6 +37,8 @@ export function behaviourOf(minor: number) {
     mixesUpPools: minor === 35 || minor === 36,
     /** A slice with counters counts on every node, whichever nodes it names. */
     seesCountersEverywhere: minor === 35 || minor === 36,
+    /** The steps of a capacity's range are counted in thousandths, unless a gate says otherwise. */
+    hasFractionalSteps: minor >= 37,
     /** A share without any capacity still shows that the device has drawn on its counters. */
     remembersEmptyShares: minor >= 37,
 

@@ -37,7 +37,7 @@ export const incompletePool: Rule = {
   manual: {
     summary: 'A pool whose slices do not number `resourceSliceCount`, or a slice left at an earlier generation.',
     details:
-      'The scheduler uses none of the devices of such a pool. A pool is the slices of one file, with those of the same folder if the file has too few. Missing slices are not reported if they could be anywhere in view, or for output of `kubectl get`, which is often an excerpt, unless it was imported or is the configured inventory.',
+      'From 1.35 the scheduler uses none of the devices of such a pool. A pool is the slices of one file, with those of the same folder if the file has too few. Missing slices are not reported if they could be anywhere in view, or for output of `kubectl get`, which is often an excerpt, unless it was imported or is the configured inventory.',
     example: `
       apiVersion: resource.k8s.io/v1
       kind: ResourceSlice
@@ -84,7 +84,10 @@ export const incompletePool: Rule = {
     const disagrees = pool.slices.some((other) => sliceCountOf(other) === found);
     const isWrong = disagrees || (found < wanted ? pool.isAllThereIs : (countedWith(slice, pool) ?? wanted) > wanted);
     if (!isWrong) return;
-    const effect = disagrees ? 'the scheduler may take it for incomplete' : 'the scheduler uses none of its devices';
+    const unused = scope.target.release.behaviour.skipsIncompletePools
+      ? 'the scheduler uses none of its devices'
+      : 'a request with `allocationMode: All` fails on its nodes';
+    const effect = disagrees ? 'the scheduler may take it for incomplete' : unused;
     report(
       poolField(slice, 'resourceSliceCount'),
       `Pool \`${pool.name}\` has ${found} ${found === 1 ? 'slice' : 'slices'} in view, not ${wanted}, so ${effect}. ${found < wanted && !disagrees ? 'Add the rest, or correct' : 'Correct'} \`resourceSliceCount\`.`,

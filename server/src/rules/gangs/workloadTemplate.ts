@@ -1,6 +1,8 @@
 import { listed } from '../../base/words';
 import type { Field } from '../../kube/field';
 import { nearest } from '../../base/nearest';
+import { groupTemplatesOf } from '../../kube/podGroups';
+import type { Target } from '../../kube/target';
 import { containsUnknown, sameValue, type Value } from '../../kube/value';
 import { chooseFrom } from '../../manifest/edit/fix';
 import { isDumped, type KubeObject } from '../../manifest/objects';
@@ -34,7 +36,7 @@ const example = (workloadName: string, templateName: string, minCount: number): 
       gang: { minCount: ${minCount} }
   `;
 
-const templatesOf = ({ root }: KubeObject): Field[] => root.select('spec', 'podGroupTemplates', '*');
+const templatesOf = ({ root }: KubeObject): Field[] => groupTemplatesOf(root.get('spec'));
 
 /** The copies of the Workload that could be meant, if the names of all their templates are known. */
 function readableWorkloads(group: KubeObject, reference: WorkloadReference, scope: Scope): readonly KubeObject[] {
@@ -44,6 +46,9 @@ function readableWorkloads(group: KubeObject, reference: WorkloadReference, scop
   return copies.every(isReadable) ? copies : [];
 }
 
+const consequenceOn = ({ release }: Target): string =>
+  release.behaviour.podGroupNeedsWorkload ? 'the API server refuses this PodGroup' : 'this PodGroup links to nothing';
+
 export const unresolvedWorkload: Rule = {
   name: 'unresolved-workload',
   severity: 'warning',
@@ -51,14 +56,14 @@ export const unresolvedWorkload: Rule = {
   manual: {
     summary: 'A Workload that exists only in another namespace or under a similar name.',
     details:
-      'The API server refuses a PodGroup whose Workload is missing. A Workload that is simply not in view is not reported.',
+      'In 1.36 the API server refuses a PodGroup whose Workload is missing. A Workload that is simply not in view is not reported.',
     files: GANG_FILES,
     example: example('trainnig', 'workers', 4),
   },
   checkInWorkspace(group, context) {
     const reference = workloadOf(group, context.scope);
     if (!reference || isDumped(group) || context.hasError(reference.field)) return;
-    reportLookalike(group, reference, { consequence: 'the API server refuses this PodGroup' }, context);
+    reportLookalike(group, reference, { consequence: consequenceOn(context.target) }, context);
   },
 };
 
@@ -68,11 +73,11 @@ export const unknownPodGroupTemplate: Rule = {
   kinds: ['PodGroup'],
   manual: {
     summary: 'A PodGroup names a template that its Workload does not have.',
-    details: 'The API server refuses the PodGroup.',
+    details: 'In 1.36 the API server refuses the PodGroup.',
     files: GANG_FILES,
     example: example('training', 'worker', 4),
   },
-  checkInWorkspace(group, { scope, report, hasError }) {
+  checkInWorkspace(group, { scope, target, report, hasError }) {
     const reference = workloadOf(group, scope);
     const wanted = reference?.templateName.string;
     if (!reference || !wanted || reference.template || hasError(reference.templateName)) return;
@@ -84,7 +89,7 @@ export const unknownPodGroupTemplate: Rule = {
     const meant = names.length === 1 ? names[0] : nearest(wanted, names);
     report(
       field,
-      `Workload \`${reference.name}\` has no template \`${wanted}\`, so the API server refuses this PodGroup. It has ${listed(names)}.`,
+      `Workload \`${reference.name}\` has no template \`${wanted}\`, so ${consequenceOn(target)}. It has ${listed(names)}.`,
       {
         related: [linkTo(workload, 'Its templates', workload.root.at('spec', 'podGroupTemplates'))],
         fixes: chooseFrom(field, names, meant),
@@ -115,7 +120,8 @@ function departs(own: Field, model: Field): boolean {
     return !model.items().every((entry) => own.items().some((other) => isSameClaimEntry(entry, other)));
   const expected = essence(model);
   if (expected === undefined || expected === '' || sameValue(expected, {})) return false;
-  return !sameValue(essence(own) ?? (own.key === 'disruptionMode' ? 'Pod' : undefined), expected);
+  const singly = model.string === undefined ? { single: {} } : 'Pod';
+  return !sameValue(essence(own) ?? (own.key === 'disruptionMode' ? singly : undefined), expected);
 }
 
 export const differsFromTemplate: Rule = {

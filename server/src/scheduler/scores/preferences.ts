@@ -39,8 +39,9 @@ export function preferredNodes({ pod }: Candidacy): RelativeScore | undefined {
 export function earlyAlternatives({ claims }: PodSet): RelativeScore | undefined {
   if (!claims.some(({ claim }) => claim.requests.some(({ options }) => options.length > 1))) return undefined;
   return relative(({ picks }) =>
-    sum(new Set(picks.map(({ choice }) => choice)), ({ request, option }) =>
-      option.name === request.name ? 0 : MAX_OPTIONS - request.options.indexOf(option),
+    sum(
+      new Set(picks.flatMap(({ choice, candidate }) => (candidate.unit.behaviour.scoresAlternatives ? [choice] : []))),
+      ({ request, option }) => (option.name === request.name ? 0 : MAX_OPTIONS - request.options.indexOf(option)),
     ),
   );
 }

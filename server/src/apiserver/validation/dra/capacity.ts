@@ -1,5 +1,5 @@
 import type { Field } from '../../../kube/field';
-import { formatQuantity, NANOS_PER_UNIT, quantityOf } from '../../../kube/quantity';
+import { formatQuantity, NANOS_PER_MILLI, NANOS_PER_UNIT, quantityOf } from '../../../kube/quantity';
 import type { Checker, TypeChecks } from '../checker';
 import { write } from '../../../manifest/edit/fix';
 import { isGiven } from '../presence';
@@ -14,7 +14,6 @@ function unitsOf(field: Field): bigint | undefined {
   return nanos && (nanos + (nanos > 0n ? NANOS_PER_UNIT - 1n : 1n - NANOS_PER_UNIT)) / NANOS_PER_UNIT;
 }
 
-const NANOS_PER_MILLI = NANOS_PER_UNIT / 1000n;
 const LARGEST = 2n ** 63n - 1n;
 
 const takesFractions = (c: Checker): boolean => c.isOn('DRAFractionalCapacityRange');

@@ -54,6 +54,7 @@ const POD_LINKS: Links = [
   [sorts.CLAIM_TEMPLATE, 'resourceClaims.*.source.resourceClaimTemplateName'],
   [sorts.POD_GROUP, 'schedulingGroup.podGroupName'],
   [sorts.WORKLOAD, 'workloadRef.name'],
+  [sorts.WORKLOAD, 'workloadRef.name'],
   [sorts.SERVICE_ACCOUNT, 'serviceAccountName'],
   [sorts.RUNTIME_CLASS, 'runtimeClassName'],
   [sorts.SECRET, 'imagePullSecrets.*.name'],
@@ -144,6 +145,7 @@ class Collector {
     else if (group === RESOURCE_GROUP && kind === 'ResourceSlice') this.slice();
     else if (group === SCHEDULING_GROUP && kind === 'PodGroup') this.podGroup();
     else if (group === SCHEDULING_GROUP && kind === 'Workload') this.workload();
+    else if (group === 'batch' && root.get('spec').has('scheduling')) this.groupSpec(root.at('spec', 'scheduling'));
     else if (group === '' && kind === 'ResourceQuota') this.classesInKeys(select(root, 'spec.hard.*'));
     return this.mentions;
   }
@@ -217,8 +219,12 @@ class Collector {
       return workload ? partDirectory(sorts.GROUP_TEMPLATE, workload, scope, TEMPLATE_NAMES).all() : [];
     });
     this.groupSpec(spec);
-    this.link(spec, [[sorts.WORKLOAD, 'podGroupTemplateRef.workload.workloadName']]);
+    this.link(spec, [
+      [sorts.WORKLOAD, 'podGroupTemplateRef.workload.workloadName'],
+      [sorts.WORKLOAD, 'workloadRef.workloadName'],
+    ]);
     this.add('use', templates, select(spec, 'podGroupTemplateRef.workload.podGroupTemplateName'));
+    this.add('use', templates, select(spec, 'workloadRef.templateName'));
   }
 
   private workload(): void {
