@@ -15,6 +15,8 @@ export interface Spot {
   readonly path: Path;
   readonly on?: 'key' | 'value';
   readonly inString?: Span;
+  /** Something is wrong there, which makes it worth looking for a cause that leaves no trace. */
+  readonly isMistake?: boolean;
 }
 
 export interface Link extends Location {
@@ -27,6 +29,8 @@ export interface Origin extends Location {
   readonly written?: Written;
   /** Where the written string starts in the rendered one, if it is a part of that. */
   readonly offset?: number;
+  /** Set if the origin is a misspelled key of the values. */
+  readonly meantKey?: string;
   /** The other places that it passes through. */
   readonly via: readonly Link[];
 }

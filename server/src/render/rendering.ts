@@ -20,8 +20,8 @@ export type Result =
 
 const NO_FILES: ReadonlySet<string> = new Set();
 
-function keyOf({ path, on, inString }: Spot): string {
-  return JSON.stringify([path, on ?? 'value', inString?.start, inString?.end]);
+function keyOf({ path, on, inString, isMistake }: Spot): string {
+  return JSON.stringify([path, on ?? 'value', inString?.start, inString?.end, isMistake]);
 }
 
 /** One release, rendered from one version of its files. What has been traced is kept. */

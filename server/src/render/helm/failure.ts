@@ -1,4 +1,5 @@
 import { resolvePath } from '../../base/paths';
+import { didYouMean } from '../../base/words';
 import type { Path } from '../../kube/value';
 import type { ManifestFile } from '../../manifest/file';
 import { type Location, Passage } from '../passage';
@@ -10,6 +11,7 @@ import { valuesCopy } from './job';
 import { actionsWithin } from './lineMarks';
 import { HelmOutput } from './output';
 import type { Prober } from './prober';
+import { strayKeys } from './strayKeys';
 import { actionAfter } from './templatePlaces';
 import { type ChartView, Tracer } from './tracer';
 
@@ -150,6 +152,22 @@ function* inOutput(said: string, render: FailedRender): Runs<Failure[]> {
   return [{ ...(at ?? render.startOf(name)), message, via: [] }];
 }
 
+/** A template may fail because a key that it reads is misspelled in the values. */
+function* strayKeyBehind(
+  failure: Failure,
+  { sources, layers, templates, prober }: FailedRender,
+): Runs<Failure[] | undefined> {
+  const file = sources.fileAt(failure.path);
+  if (!file || !templates.includes(file)) return undefined;
+  const actions = actionsWithin(file, failure).map(({ body }) => body);
+  for (const { location, meant, correction } of strayKeys(layers, templates, actions)) {
+    if (!(yield* prober.corrected(correction))) continue;
+    const via = [{ ...failure, message: `The template looks for \`${meant}\`.` }];
+    return [{ ...location, message: `${failure.message.replace(/\.$/, '')}.${didYouMean(meant)}`, via }];
+  }
+  return undefined;
+}
+
 export function* explainFailure(stderr: string, render: FailedRender): Runs<Failure[] | Skipped> {
   const said = (/^Error: ([^]*)/m.exec(stderr)?.[1] ?? stderr).replace(/Use --debug flag.*/, '').trim();
   if (/missing in charts\/ directory/.test(said))
@@ -158,7 +176,7 @@ export function* explainFailure(stderr: string, render: FailedRender): Runs<Fail
   const found =
     [againstSchema, inValuesFile, inTemplates].map((read) => read(said, render)).find(({ length }) => length > 0) ??
     (yield* inOutput(said, render));
-  if (found.length > 0) return found;
+  if (found.length > 0) return (found.length === 1 && found[0] && (yield* strayKeyBehind(found[0], render))) || found;
   const [metadata] = Passage.allIn(render.sources.fileAt(render.startOf('').path));
   const key = /requires (kubeVersion)|chart\.metadata\.(\w+)/.exec(said)?.slice(1).find(Boolean);
   return [

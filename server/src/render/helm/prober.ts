@@ -100,6 +100,12 @@ export class Prober {
     return pieces;
   }
 
+  /** The output with other edits of the values, or `undefined` if Helm refuses it. */
+  *corrected(edits: SourceEdits): Runs<HelmOutput | undefined> {
+    const outcome = yield this.jobWith(edits);
+    return outcome.is === 'done' ? new HelmOutput(new ManifestFile('corrected', outcome.stdout)) : undefined;
+  }
+
   private *run(suspects: readonly Suspect[]): Runs<HelmOutput> {
     this.runsLeft--;
     const edits = new Map<string, TextEdit[]>([...this.marks.edits].map(([path, own]) => [path, [...own]]));

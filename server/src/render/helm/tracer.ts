@@ -1,5 +1,6 @@
 import { cached, once, sum } from '../../base/collections';
 import type { Field } from '../../kube/field';
+import { sameValue } from '../../kube/value';
 import type { ManifestFile } from '../../manifest/file';
 import type { Span } from '../../manifest/syntax/tree';
 import { leavesOf, type Location } from '../passage';
@@ -8,6 +9,7 @@ import { fieldOf, type Link, ODD_CHARACTER, type Origin, type Spot } from '../re
 import type { Sources } from '../sources';
 import type { HelmOutput } from './output';
 import { isWhole, type Leaf, type Piece, type Prober, textOf } from './prober';
+import { strayKeys } from './strayKeys';
 import { hasWord, keySuspects, type Suspect, templateSuspects, valueSuspects } from './suspects';
 import { actionAfter, fieldOnLine, outputActions, stretchIn, type TemplateField } from './templatePlaces';
 import type { ValuesLayer } from './values';
@@ -48,6 +50,7 @@ export class Tracer {
   private readonly values = once(() => valueSuspects(this.chart.layers));
   private readonly leaves = new Map<object, Map<string, Leaf>>();
   private readonly pieces = new Map<Leaf, Piece[]>();
+  private readonly corrections = new Map<string, HelmOutput | undefined>();
   private readonly others = new Map<string, Suspect>();
 
   constructor(
@@ -66,7 +69,30 @@ export class Tracer {
       if ((yield* this.isOpen(leaf)) && !this.explains(pieces.get(leaf) ?? [], leaf)) unexplained.push(leaf);
     const more = yield* this.prove(unexplained, (leaf) => this.otherSuspects(leaf));
     for (const leaf of fresh) this.pieces.set(leaf, [...(pieces.get(leaf) ?? []), ...(more.get(leaf) ?? [])]);
-    return questions.map((question) => this.originOf(question));
+    const origins: Origin[] = [];
+    for (const question of questions) {
+      const origin = this.originOf(question);
+      origins.push((question.spot.isMistake && (yield* this.strayKeyBehind(question, origin))) || origin);
+    }
+    return origins;
+  }
+
+  /** A value may be wrong or missing because its key is misspelled, so that the template never sees it. */
+  private *strayKeyBehind({ spot, field, leaf }: Question, origin: Origin): Runs<Origin | undefined> {
+    const written = this.inTemplate(leaf, 0);
+    const actions = written ? outputActions(written) : [];
+    const isMissing = field.path.length < spot.path.length;
+    const isExplained =
+      this.pieces.get(leaf)?.some((piece) => isWhole(piece, leaf)) || (written && actions.length === 0);
+    if (isMissing ? origin.written : isExplained || spot.on === 'key') return undefined;
+    for (const { location, meant, correction } of strayKeys(this.chart.layers, this.chart.templates, actions)) {
+      const key = `${location.path} ${location.start} ${meant}`;
+      if (!this.corrections.has(key)) this.corrections.set(key, yield* this.prober.corrected(correction));
+      const after = this.corrections.get(key)?.counterpartOf(spot.document, this.plain);
+      if (!after || sameValue(after.root.at(...spot.path).value, spot.document.root.at(...spot.path).value)) continue;
+      return { ...location, meantKey: meant, via: [{ ...origin, message: `The template looks for \`${meant}\`.` }] };
+    }
+    return undefined;
   }
 
   private prove(leaves: readonly Leaf[], suspects: (leaf: Leaf) => Suspect[]): Runs<Map<Leaf, Piece[]>> {

@@ -1,82 +1,170 @@
-import { baseName } from '../../base/paths';
+import { baseName, resolvePath } from '../../base/paths';
+import type { Field } from '../../kube/field';
 import { fieldsBelow, type Location, type Passage, rootOf, select, type Written } from '../passage';
 import { type Failure, lineOf } from '../renderer';
 import { type Build, objectsIn } from './build';
 
+// Kustomize names an object, a path or a field, and hardly ever a line. Each finder knows one way in which it does.
+
+const OPERATIONS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
+
+/** What Kustomize said, and what it could be about, the outermost first. */
+interface Complaint {
+  readonly gist: string;
+  readonly said: string;
+  /** Every field of the kustomizations, with the folder of each. */
+  readonly own: readonly (Written & { readonly folder: string })[];
+  readonly patches: readonly Passage[];
+  readonly resources: readonly Passage[];
+  readonly build: Build;
+}
+
+type Finder = (complaint: Complaint) => Location | undefined;
+
 /** Kustomize wraps a cause in a clause for each kustomization on the way to it. */
 function gistOf(said: string): string {
-  const inner = said
+  return said
     .replace(/^[^]*recursed (?:accumulation|merging) (?:of|from) path '[^']*': /, '')
     .replace(
-      /^(accumulating (resources|components): |accumulation err='|accumulateDirectory: "?|accumulating resources from '[^']*': )+/,
+      /^((accumulating \w+( from '[^']*')?|accumulateDirectory|couldn't make target for path '[^']*'): "?|accumulation err=')+/,
       '',
-    );
-  return inner
+    )
+    .replace(/': must build at directory: [^]*|with config: `[^]*`/, '')
     .replace(/\bfiles\//g, '')
     .replace(/\s+/g, ' ')
+    .replace(/ :/, ':')
+    .replace(/^([^"]*(?:"[^"]*"[^"]*)*)"$/, '$1')
     .slice(0, 400);
 }
 
-function at({ passage, field }: Written, on?: 'key'): Location {
-  return passage.locateField(field.path, on);
+function at(written: Written | undefined, on?: 'key'): Location | undefined {
+  return written?.passage.locateField(written.field.path, on);
 }
 
-/** Kustomize names an object, a path or a field, and hardly ever a line. */
-function placeOf(said: string, { steps }: Build): Location | undefined {
-  const outerFirst = steps.toReversed();
-  const own = outerFirst.map(({ passage }) => rootOf(passage));
-  const patches = outerFirst.flatMap((step) => step.patches.flatMap(({ passages }) => passages));
-  const resources = outerFirst.flatMap((step) => step.resources);
-  const isNamed = (word: string | undefined): boolean => word !== undefined && word !== '' && said.includes(word);
-  const gist = gistOf(said);
+function operationsIn(patches: readonly Passage[]): Written[] {
+  return patches.flatMap((passage) => (Array.isArray(passage.root.value) ? select(rootOf(passage), '*') : []));
+}
 
-  const isBroken = ({ document, file }: Passage): boolean =>
-    document.problems.some(
-      ({ kind }) => kind !== 'duplicate-key' || (/already defined/.test(said) && isNamed(baseName(file.path))),
-    );
-  const broken = /yaml|unable to parse/i.test(gist) ? [...patches, ...resources].find(isBroken) : undefined;
-  if (broken?.document.problems[0]) return broken.locate(broken.document.problems[0]);
+/** The key that is not among `known`, and so stands in place of one that is missing. */
+function strangerIn({ passage, field }: Written, known: readonly string[]): Location | undefined {
+  const [, stranger = field] = field.entries().find(([key]) => !known.includes(key)) ?? [];
+  return at({ passage, field: stranger }, 'key');
+}
 
-  const unknown = /unknown field "(.*?)"/.exec(said)?.[1];
-  const mistyped = /Go struct field [\w.]*?(\w+) of type (\S+)/.exec(said);
-  const inOwn = own.flatMap(({ passage, field }) => fieldsBelow(field).map((below) => ({ passage, field: below })));
-  const stranger = inOwn.find(({ field }) => field.key === unknown);
-  if (stranger) return at(stranger, 'key');
-  const wrong = inOwn
-    .filter(({ field }) => mistyped && (field.key === mistyped[1] || field.parent?.key === mistyped[1]))
-    .filter(({ field }) => (mistyped?.[2] === 'string' ? field.string === undefined : field.number === undefined))
-    .sort((a, b) => a.field.children().length - b.field.children().length);
-  if (wrong[0]) return at(wrong[0]);
-
-  const pointers = patches.flatMap((passage) =>
-    Array.isArray(passage.root.value) ? select(rootOf(passage), '*.path') : [],
+const brokenText: Finder = ({ gist, said, patches, resources }) => {
+  const counts = (kind: string, path: string): boolean =>
+    kind !== 'duplicate-key' || (said.includes('already defined') && said.includes(baseName(path)));
+  const problems = [...patches, ...resources].flatMap((passage) =>
+    passage.document.problems
+      .filter(({ kind }) => counts(kind, passage.file.path))
+      .map((problem) => passage.locate(problem)),
   );
-  const [pointer] = pointers
-    .filter(({ field }) => isNamed(field.string))
-    .sort((a, b) => (b.field.string?.length ?? 0) - (a.field.string?.length ?? 0));
-  if (pointer) return at(pointer);
+  return /yaml|unable to parse/i.test(gist) ? problems[0] : undefined;
+};
 
-  const [, kind, name] = /(\w+)\.[\w[\]]+\.[\w.[\]-]+\/(.+?)\.[\w[\]-]+(?=[\s;:"']|$)/.exec(gist) ?? [];
+const wrongField: Finder = ({ said, own }) => {
+  const unknown = /unknown field "(.*?)"/.exec(said)?.[1];
+  if (unknown)
+    return at(
+      own.find(({ field }) => field.key === unknown),
+      'key',
+    );
+  if (/(kind|apiVersion)( for \w+)? should be/.test(said))
+    return at(
+      own.find(
+        ({ field: { path, key, string = '' } }) =>
+          path.length === 1 &&
+          (key === 'kind'
+            ? !/^(Kustomization|Component)$/.test(string)
+            : key === 'apiVersion' && !/^kustomize\.config\.k8s\.io\/v1(alpha|beta)1$/.test(string)),
+      ),
+    );
+  const [, written, key, type] = /unmarshal (\w+).* Go struct field [\w.]*?(\w+) of type (\S+)/.exec(said) ?? [];
+  const typeOf = ({ value }: Field): string =>
+    Array.isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
+  const holds = ({ field }: Written): boolean =>
+    field.key === key || (field.parent?.key === key && !type?.includes('['));
+  return key ? at(own.find((one) => holds(one) && typeOf(one.field) === written)) : undefined;
+};
+
+const wrongOperation: Finder = ({ gist, said, patches }) => {
+  const operations = operationsIn(patches);
+  const pointers = operations
+    .flatMap((operation) => select(operation, 'path'))
+    .filter(({ field }) => field.string && gist.includes(field.string))
+    .sort((a, b) => (b.field.string?.length ?? 0) - (a.field.string?.length ?? 0));
+  if (pointers[0] || !/operation|Unexpected kind|JSON patch/.test(said)) return at(pointers[0]);
+  for (const operation of operations) {
+    const [op, path] = [select(operation, 'op')[0], select(operation, 'path')[0]];
+    if (!op || !path) return strangerIn(operation, ['op', 'path', 'value', 'from']);
+    if (!OPERATIONS.includes(op.field.string ?? '')) return at(op);
+    if (!path.field.string?.startsWith('/')) return at(path);
+  }
+  return undefined;
+};
+
+const namelessObject: Finder = ({ said, patches, resources }) => {
+  if (!/missing (kind|metadata\.name)|unable to parse SM/.test(said)) return undefined;
+  for (const object of [...resources, ...patches].flatMap(objectsIn)) {
+    const { field } = object;
+    if (Array.isArray(field.value)) continue;
+    if (!field.has('kind') || !field.has('metadata')) return strangerIn(object, ['apiVersion', 'kind', 'metadata']);
+    if (!field.get('metadata').has('name'))
+      return strangerIn({ ...object, field: field.get('metadata') }, ['namespace', 'labels', 'annotations']);
+  }
+  return undefined;
+};
+
+/** For a patch that matches nothing, the field in which it differs from the object that is most like it. */
+const namedObject: Finder = ({ gist, patches, resources }) => {
+  const [, kind, name] = /(\w+)\.[^\s"/]+\/([^"]+?)\.[\w[\]-]+(?=[\s;:"']|$)/.exec(gist) ?? [];
   const object = [...patches, ...resources]
     .flatMap(objectsIn)
-    .find(({ field }) => field.get('kind').string === kind && field.at('metadata', 'name').string === name);
-  if (object && kind) return at({ ...object, field: object.field.at('metadata', 'name') });
+    .find(({ field }) => kind && field.get('kind').string === kind && field.at('metadata', 'name').string === name);
+  if (!object) return undefined;
+  const parts = [['metadata', 'name'], ['kind'], ['apiVersion']];
+  const differences = resources
+    .flatMap(objectsIn)
+    .map(({ field }) => parts.filter((path) => field.at(...path).value !== object.field.at(...path).value));
+  const [path = ['metadata', 'name']] = differences.sort((a, b) => a.length - b.length)[0] ?? [];
+  return at({ ...object, field: object.field.at(...path) });
+};
 
-  const scaled = own
-    .flatMap((each) => select(each, 'replicas.*.name'))
-    .find(({ field }) => isNamed(`with name ${field.string} `));
-  const entries = inOwn.filter(
-    ({ field }) =>
-      /\.\w+$/.test(field.string ?? '') && gist.includes(field.string?.replace(/^.*=|^(\.\.?\/)+/g, '') ?? ''),
+const namedEntry: Finder = ({ gist, said, own, build }) => {
+  const texts = own.filter(({ field }) => field.string);
+  const fileOf = ({ field }: Written): string => field.string?.replace(/^.*=|^(\.\.?\/)+/g, '') ?? '';
+  const files = texts.filter((one) => /^\S+\.\S+$/.test(fileOf(one)) && gist.includes(fileOf(one)));
+  return at(
+    texts.find(
+      ({ field }) => field.parent?.parent?.key === 'replicas' && said.includes(`with name ${field.string} `),
+    ) ??
+      texts.find(({ field }) => field.parent?.key === 'literals' && said.includes(`literal source ${field.string},`)) ??
+      files.find(
+        (one) => !build.sources.kindOf(resolvePath(one.folder, one.field.string?.replace(/^.*=/, '') ?? '')),
+      ) ??
+      files[0] ??
+      texts.findLast(({ field }) => said.includes(`from '${field.string}'`)),
   );
-  const entry = scaled ?? entries[0] ?? inOwn.findLast(({ field }) => isNamed(`from '${field.string}'`));
-  return entry && at(entry);
-}
+};
 
 export function explainFailure(stderr: string, build: Build): Failure[] {
-  const said = (/^error: ([^]*)/im.exec(stderr)?.[1] ?? stderr).trim();
-  const top = build.steps.at(-1)?.passage;
+  const said = (/^error: ([^]*)/im.exec(stderr)?.[1] ?? stderr).replace(/\\+"/g, '"').replace(/\\+n/g, '\n').trim();
+  const steps = build.steps.toReversed();
+  const complaint: Complaint = {
+    said,
+    gist: gistOf(said),
+    own: steps.flatMap(({ passage, kustomization: { folder } }) =>
+      fieldsBelow(passage.root).map((field) => ({ passage, field, folder })),
+    ),
+    patches: steps.flatMap((step) => step.patches.flatMap(({ passages }) => passages)),
+    resources: steps.flatMap((step) => step.resources),
+    build,
+  };
+  const top = steps[0]?.passage;
+  const start = top && lineOf(top.file, top.file.lines.positionAt(top.locateField([]).start).line);
   const place =
-    placeOf(said, build) ?? (top && lineOf(top.file, top.file.lines.positionAt(top.locateField([]).start).line));
-  return place ? [{ ...place, message: gistOf(said), via: [] }] : [];
+    [brokenText, wrongField, wrongOperation, namelessObject, namedObject, namedEntry]
+      .map((find) => find(complaint))
+      .find(Boolean) ?? start;
+  return place ? [{ ...place, message: complaint.gist, via: [] }] : [];
 }

@@ -78,7 +78,7 @@ export function placeFailure(
   const lead = !wants
     ? `${release.tool === 'helm' ? 'Helm cannot render this chart' : 'Kustomize cannot build this'}`
     : `The chart is not rendered, because it asks for ${names || 'other values'}`;
-  const message = `${lead}: ${failure.message.replace(/[.\s]+$/, '')}.`;
+  const message = `${lead}: ${failure.message.replace(/(?<![?!.\s])[.\s]*$/, '.')}`;
   const base = file.startOf(document) ?? 0;
   const report = {
     rule,

@@ -1,5 +1,6 @@
 import { subjectOf } from '../../analysis/subject/subjects';
 import { cached } from '../../base/collections';
+import { didYouMean } from '../../base/words';
 import type { Target } from '../../kube/target';
 import type { ManifestFile } from '../../manifest/file';
 import type { KubeObject } from '../../manifest/objects';
@@ -142,6 +143,7 @@ export class LiveRelease {
     const file = origin && rendering.sources.fileAt(origin.path);
     if (!origin || !file) return [];
     const { rule, severity, deprecated, report } = finding;
+    const { start, end, meantKey } = origin;
     const known = cached(this.fixes, report, () => new Map<Rendering, readonly Change[]>());
     const isCurrent = (): boolean => this.rendering === rendering;
     const fixes = (): Change[] =>
@@ -149,12 +151,18 @@ export class LiveRelease {
     return [
       {
         file,
-        start: origin.start,
-        end: origin.end,
+        start,
+        end,
         release: this.release.name,
         finding: { rule, severity, deprecated, report, fixes },
+        remark: meantKey && ` No template reads this key.${didYouMean(meantKey)}`,
         links: linksOf(finding, origin, rendering),
         *checkedFixes() {
+          // Its origin was found by rendering this very change.
+          if (meantKey) {
+            const files = [{ path: file.path, before: file.text, edits: [{ start, end, text: meantKey }] }];
+            return [{ title: `Change to ${meantKey}`, safety: 'unsafe', files }];
+          }
           if (isCurrent() && !known.has(rendering)) {
             const changes = yield* checkedFixes(finding, rendering, output);
             known.clear();

@@ -14,13 +14,15 @@ export interface Placed extends Span {
   readonly release: string;
   /** Where it is in the output, if there is one. */
   readonly finding: Pick<Finding, 'rule' | 'severity' | 'deprecated' | 'report' | 'fixes'>;
+  /** A sentence to add to the message, with its leading space. */
+  readonly remark?: string;
   readonly links: readonly Link[];
   /** Its fixes, in the source files. */
   readonly checkedFixes?: Finding['checkedFixes'];
 }
 
 export function spotOf({ document, path, options: { inSource, inString, on } }: Report): Spot {
-  if (!inSource) return { document, path, on, inString };
+  if (!inSource) return { document, path, on, inString, isMistake: true };
   const hit = document.hitTest(inSource.start);
   return { document, path: hit.path, on: hit.on === 'value' ? 'value' : 'key' };
 }
@@ -84,14 +86,14 @@ function inReleases(names: readonly string[]): string {
 }
 
 function toFinding(first: Placed, releases: readonly string[]): Finding {
-  const { file, start, end, finding, links, checkedFixes } = first;
+  const { file, start, end, finding, links, remark = '', checkedFixes } = first;
   return {
     path: file.path,
     start,
     end,
     rule: finding.rule,
     severity: finding.severity,
-    message: finding.report.message + inReleases(releases),
+    message: finding.report.message + remark + inReleases(releases),
     deprecated: finding.deprecated,
     report: finding.report,
     related: links,
