@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, relative } from 'node:path';
 import { groupBy } from '../../../server/src/base/collections';
 import { Random } from '../random';
 import { percent, type Suite } from '../suite';
