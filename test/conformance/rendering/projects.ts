@@ -25,11 +25,11 @@ const PUBLIC = {
   kuberay: [
     chart('helm-chart/kuberay-apiserver'),
     chart('helm-chart/kuberay-operator'),
-    overlay('ray-operator/config/default-with-webhooks'),
+    overlay('apiserver/deploy/local/secure'), overlay('apiserver/deploy/local/e2e'),
   ],
-  kueue: [chart('charts/kueue'), overlay('config/default')],
-  trainer: [overlay('manifests/overlays/manager')],
-  kserve: [chart('charts/kserve-resources'), overlay('config/overlays/standalone/kserve')],
+  kueue: [chart('cmd/experimental/kueue-priority-booster/charts/kueue-priority-booster'), overlay('config/kueueviz')],
+  trainer: [overlay('manifests/base/manager')],
+  kserve: [chart('charts/kserve-resources'), overlay('config/localmodels')],
   'talos-argocd-proxmox': [overlay('my-apps/development/posthog')],
 };
 

@@ -64,11 +64,14 @@ async function forEachRelease(referee, projects, use) {
     await withCopy(project, async (folder) => {
       for (const [index, entry] of project.render.entries()) {
         const judge = new Judge(folder, entry);
+        const unplanted = await judge.errors();
+        // The oracle has no guard of its own against a remote base.
+        if (!judge.release.judged.output) throw new Error(`${project.name}: ${JSON.stringify(judge.release.judged.result)}`);
         await use({
           project: project.name,
           index,
           judge,
-          unplanted: await judge.errors(),
+          unplanted,
           oracle: new Oracle(referee, folder, entry, served),
         });
       }
