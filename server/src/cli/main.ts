@@ -11,7 +11,7 @@ Usage:
                 [--baseline FILE | --write-baseline FILE | --no-baseline] [--render]
   kubefit fit   [PATH...|-] [--format text|json] [--fail-on misfit|unknown] [--render]
   kubefit plan  [PATH...|-] [--drain NODE]... [--add-nodes LIKE_NODE=N]... [--scale KIND/NAME=N]...
-                [--each-node] [--format text|json]
+                [--each-node] [--format text|json] [--render]
   kubefit fix   [PATH...|-] [--unsafe] [--diff]
   kubefit why   [NAMESPACE/]POD [--context NAME | --inventory PATH] [--format text|json]
   kubefit import [--crds] [--context NAME] [--out FILE]
@@ -55,7 +55,7 @@ const COMMANDS = new Map<string, Command>([
   [
     'plan',
     {
-      flags: [...COMMON_FLAGS, 'format', 'drain', 'add-nodes', 'scale', 'each-node'],
+      flags: [...COMMON_FLAGS, 'format', 'drain', 'add-nodes', 'scale', 'each-node', 'render'],
       load: async () => (await import('./planCommand')).planCommand,
     },
   ],

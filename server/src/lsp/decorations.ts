@@ -31,7 +31,7 @@ export function registerDecorations(session: Session): void {
     withLenses.add(uri);
     return lenses.map(({ title, tooltip, command, output, ...span }) => {
       const range = session.rangeOf(path, span);
-      const about = output ? [session.uriOf(output.path), output.line] : [uri, range.start.line];
+      const about = output ? [session.uriOf(output.path), output.line, output.release] : [uri, range.start.line];
       // Other clients lack the command, so there the lens is only a label.
       const click = session.isOwnClient ? { tooltip, command, arguments: about } : { command: '' };
       return { range, command: { title: withoutIcons(title), ...click } };

@@ -20,7 +20,7 @@ import { Editing } from './editing';
 import { type Finding, toFindings } from './findings';
 import { fixAll, type FixOutcome } from './fixAll';
 import { Releases } from './releases/releases';
-import { type ReleaseLens, releaseLenses } from './releases/showing';
+import { type FileLens, releaseLenses } from './releases/lenses';
 
 /** The one facade that the language server, the command line and the tests call. */
 export class Service {
@@ -177,7 +177,7 @@ export class Service {
   }
 
   /** Where a rendered release stands for a file's objects, its verdicts take the place of theirs. */
-  lenses(path: string): ReleaseLens[] {
+  lenses(path: string): FileLens[] {
     const [file, releases] = [this.contextOf(path)?.file, this.releases.judgedWith(path)];
     const isReplaced = releases.some(({ judged }) => judged?.output && judged.rendering.manifests.has(path));
     return [...(file ? releaseLenses(file, releases) : []), ...((!isReplaced && this.editing(path)?.lenses()) || [])];

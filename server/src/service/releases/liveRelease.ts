@@ -1,5 +1,6 @@
 import { subjectOf } from '../../analysis/subject/subjects';
 import { cached } from '../../base/collections';
+import { isWithin } from '../../base/paths';
 import { didYouMean } from '../../base/words';
 import type { Target } from '../../kube/target';
 import type { ManifestFile } from '../../manifest/file';
@@ -71,6 +72,14 @@ export class LiveRelease {
 
   reads(path: string): boolean {
     return (this.rendering ?? this.judged?.rendering)?.sources.covers(path) ?? false;
+  }
+
+  /** Whether a file's objects are this release's, rendered or not. */
+  isMadeFrom(path: string): boolean {
+    const { tool, folder } = this.release;
+    return tool === 'helm'
+      ? isWithin(path, `${folder}/templates`) || this.judged?.rendering.manifests.has(path) === true
+      : this.reads(path);
   }
 
   noticeChange(path: string): void {

@@ -1,104 +1,19 @@
 import { analyse } from '../../analysis/analyse';
 import { subjectOf } from '../../analysis/subject/subjects';
-import { groupBy } from '../../base/collections';
 import { counted } from '../../base/words';
 import { cursorAt } from '../../features/cursor';
 import { isAboutFit } from '../../features/fit/hover';
-import { fitLenses } from '../../features/fit/lenses';
 import { markdownOf } from '../../features/fit/markdown';
-import { type Markdown, markup, paragraphs } from '../../features/markdown';
+import { inline, type Markdown, markup, paragraphs } from '../../features/markdown';
 import type { ManifestFile } from '../../manifest/file';
 import type { KubeObject } from '../../manifest/objects';
-import type { Span } from '../../manifest/syntax/tree';
 import { leavesOf } from '../../render/passage';
 import type { Runs } from '../../render/programs';
 import type { Spot } from '../../render/renderer';
 import { tell } from '../../wording/tell';
 import type { Location } from '../findings';
-import { kindSpot, type LiveRelease } from './liveRelease';
-import { mover } from './placed';
-
-/** A base may have dozens of overlays. */
-const MOST_SHOWN = 4;
-
-/** A line of text above a place in a source file, about an object or a release. */
-export interface ReleaseLens extends Span {
-  readonly title: string;
-  readonly tooltip?: string;
-  readonly command: string;
-  /** What the command is about: a line of a release's output. Unset if it is about the lens's own line. */
-  readonly output?: { readonly path: string; readonly line: number };
-}
-
-const TOP: Span = { start: 0, end: 0 };
-
-function ofObjects(file: ManifestFile, live: LiveRelease): ReleaseLens[] {
-  const { output, rendering } = live.judged ?? {};
-  const before = rendering?.sources.fileAt(file.path);
-  if (!output || !rendering?.manifests.has(file.path) || !before) return [];
-  const move = mover(before.text, file.text);
-  return fitLenses({ file: output, scope: live.scope }).flatMap(({ document, title, tooltip, command }) => {
-    const [object] = document.objects;
-    const origin = object && rendering.originOf(kindSpot(object));
-    const span = origin?.path === file.path ? move(origin) : undefined;
-    const line = output.lines.positionAt((output.startOf(document) ?? 0) + document.spanOf(['kind']).start).line;
-    return span ? { ...span, title: titled(live, title), tooltip, command, output: { path: output.path, line } } : [];
-  });
-}
-
-/** The release's name goes after the verdict's mark. */
-function titled({ release }: LiveRelease, title: string): string {
-  return title.replace(/^(\S) /, (_, mark: string) => `${mark} ${release.name}: `);
-}
-
-function ofRelease(live: LiveRelease): ReleaseLens[] {
-  const { result, output } = live.judged ?? {};
-  const lens = {
-    ...TOP,
-    tooltip: 'Show rendered',
-    command: 'kubefit.showRendered',
-    output: { path: live.path, line: 0 },
-  };
-  if (result?.is === 'skipped')
-    return [{ ...lens, title: titled(live, `? not rendered: ${result.reason.replaceAll('`', '')}`) }];
-  return output
-    ? fitLenses({ file: output, scope: live.scope })
-        .slice(-1)
-        .map(({ title }) => ({ ...lens, title: titled(live, title) }))
-    : [];
-}
-
-/** Whether the file is where a user chooses what the release deploys. */
-function isSettingOf(path: string, { release, judged }: LiveRelease): boolean {
-  if (release.tool === 'helm' && path === `${release.folder}/values.yaml`) return true;
-  const isOwn =
-    release.tool === 'helm'
-      ? release.values.some(({ file }) => file === path)
-      : path.startsWith(`${release.folder}/`) && /^kustomization[^/]*$/i.test(path.slice(release.folder.length + 1));
-  return isOwn || judged?.rendering.settings.has(path) === true;
-}
-
-export function releaseLenses(file: ManifestFile, releases: readonly LiveRelease[]): ReleaseLens[] {
-  const lenses = releases.flatMap((live) => {
-    const own = ofObjects(file, live);
-    const isPatch =
-      live.release.tool === 'kustomize' && own.length === 0 && live.scope.kustomizations.roleOf(file.path).patch;
-    return [...(isPatch || isSettingOf(file.path, live) ? ofRelease(live) : []), ...own];
-  });
-  return [...groupBy(lenses, ({ start }) => start).values()].flatMap((all) => {
-    const distinct = [...new Map(all.map((lens) => [lens.title, lens])).values()];
-    const worstFirst = distinct.sort((a, b) => Number(a.title.startsWith('✓')) - Number(b.title.startsWith('✓')));
-    const [next, ...rest] = worstFirst.slice(MOST_SHOWN);
-    const more = next && {
-      ...next,
-      title: `and ${rest.length + 1} more`,
-      tooltip: 'Show rendered',
-      command: 'kubefit.showRendered',
-      output: undefined,
-    };
-    return [...worstFirst.slice(0, MOST_SHOWN), ...(more ? [more] : [])];
-  });
-}
+import { MOST_SHOWN, planSummary } from './lenses';
+import type { LiveRelease } from './liveRelease';
 
 /** The fields that an object's verdict is about. */
 function spotsAboutFit(object: KubeObject, live: LiveRelease): Spot[] {
@@ -134,7 +49,10 @@ export function releaseHover(found: readonly { live: LiveRelease; object: KubeOb
   stories.sort((a, b) => Number(a.story.verdict === 'fits') - Number(b.story.verdict === 'fits'));
   const told = stories.slice(0, MOST_SHOWN).map(({ live, object, story }, index): Markdown => {
     const title = markup`${{ strong: live.release.name }} · ${object.kind} ${{ code: object.name ?? '' }}`;
-    return paragraphs(title, markdownOf(index === 0 ? story : { ...story, evidence: [], smallPrint: [] }));
+    const isFirstOfRelease = stories.findIndex((other) => other.live === live) === index;
+    const plan = isFirstOfRelease ? planSummary(live) : undefined;
+    const verdict = markdownOf(index === 0 ? story : { ...story, evidence: [], smallPrint: [] });
+    return paragraphs(title, verdict, plan && inline(['The whole release: ', ...plan.line]));
   });
   const rest = stories.length - told.length;
   return [...told, ...(rest > 0 ? [paragraphs(`And ${counted(rest, 'other')}.`)] : [])]
