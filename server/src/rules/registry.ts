@@ -5,6 +5,7 @@ import { deprecationRules } from './deprecations';
 import { deviceRules } from './devices';
 import { fitRules } from './fit';
 import { gangRules } from './gangs';
+import { kustomizeRules } from './kustomize';
 import { migrationRules } from './migrations';
 import { podRules } from './pods';
 import { readingRules } from './reading';
@@ -25,6 +26,7 @@ const onAnyPod = (rules: readonly Rule[]): Rule[] => rules.map((rule) => ({ ...r
 /** In running order. A rule that knows the cause of a mistake comes before those that see only its symptoms. */
 export const TOPICS: readonly Topic[] = [
   { title: 'Reading', rules: readingRules },
+  { title: 'Kustomize', rules: kustomizeRules },
   { title: 'Migrations', rules: migrationRules },
   { title: 'Cluster profile', rules: clusterRules },
   { title: 'Schema', rules: schemaRules },
