@@ -29,16 +29,22 @@ export function uncheckedOn(inUse: InventoryInUse | undefined, gaps: readonly Ga
 }
 
 /** On any inventory. */
-export function uncheckedIn({ workload, caveats }: Subject): Unchecked[] {
+export function uncheckedIn({ workload, caveats, overlays }: Subject): Unchecked[] {
   const ofPods = writtenPodsOf(workload).flatMap(({ omissions }) => omissions);
   return [
-    ...gathered([...ofPods, ...caveats.filter((caveat) => caveat.kind === 'omission')]),
+    ...gathered([...ofPods, ...caveats.filter((caveat) => caveat.kind === 'omission'), ...(overlays?.() ?? [])]),
     ...caveats.filter((caveat) => caveat.kind === 'placement'),
   ];
 }
 
-/** Empty for a claim on its own, which is a question about devices only. */
+/** It is not the cluster that was left out, but what a kustomization makes of the objects. */
+export function isOfOverlay({ what }: Unchecked): boolean {
+  return what === 'overlay' || what === 'name-reference';
+}
+
+/** A claim on its own is a question about devices only. */
 export function uncheckedOf({ subject, answer, inventory }: FitAnalysis): Unchecked[] {
-  if (answer instanceof Unknown || subject.role === 'claim') return [];
+  if (answer instanceof Unknown) return [];
+  if (subject.role === 'claim') return gathered(subject.overlays?.() ?? []);
   return [...uncheckedOn(inventory, answer.gaps), ...uncheckedIn(subject)];
 }

@@ -2,7 +2,7 @@ import type { FitAnalysis } from '../analysis/analyse';
 import type { Fit, NodePicture } from '../analysis/fit/answer';
 import type { NodeObstacle } from '../analysis/fit/explain/nodeAnswer';
 import { compareCauses } from '../analysis/fit/explain/nodeObstacles';
-import { uncheckedOf } from '../analysis/unchecked';
+import { isOfOverlay, uncheckedOf } from '../analysis/unchecked';
 import { Unknown } from '../analysis/unknown';
 import { cached, compare, groupBy, itemAt, sum } from '../base/collections';
 import { counted, figure } from '../base/words';
@@ -126,7 +126,7 @@ class Labels {
     private readonly analysis: FitAnalysis,
     private readonly fit: Fit,
   ) {
-    this.isWhole = uncheckedOf(analysis).length === 0;
+    this.isWhole = uncheckedOf(analysis).every(isOfOverlay);
     this.telling = tellingNames(analysis.subject, fit);
   }
 

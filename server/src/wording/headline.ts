@@ -4,7 +4,7 @@ import { NO_COPIES } from '../analysis/fit/copies';
 import type { InventoryInUse } from '../analysis/inventory';
 import type { Subject } from '../analysis/subject/subject';
 import type { Running } from '../analysis/running/verdict';
-import { uncheckedOf } from '../analysis/unchecked';
+import { isOfOverlay, type Unchecked, uncheckedOf } from '../analysis/unchecked';
 import { Unknown } from '../analysis/unknown';
 import { counted, figure } from '../base/words';
 import { schedulingGatesOf } from '../scheduler/workload';
@@ -38,11 +38,12 @@ function runningText({ object, wanted }: Subject, { count, isCurrent }: Running)
   return count > wanted ? `${figure(count)} running` : `${figure(count)} of ${figure(wanted)} running`;
 }
 
-function fitting({ subject, running }: FitAnalysis, fit: Fit, isWhole: boolean): Line[] {
+function fitting({ subject, running }: FitAnalysis, fit: Fit, unchecked: readonly Unchecked[]): Line[] {
   const { role, wanted } = subject;
   if (role === 'claim' && fit.notes.some(({ kind }) => kind === 'already-allocated'))
     return [[{ strong: 'Allocated' }, ' already']];
-  const fits = { strong: isWhole ? 'Fits' : 'Devices fit' };
+  const word = unchecked.every(isOfOverlay) ? 'Fits' : 'Devices fit';
+  const fits = { strong: unchecked.some(isOfOverlay) ? `${word} as written` : word };
   if (running?.isCurrent && role === 'claim')
     return [[{ strong: 'In use' }, ` by ${counted(running.count, 'pod')}`], ['no room for more']];
   if (running) {
@@ -110,7 +111,7 @@ function verdictParts(analysis: FitAnalysis): Line[] {
   if (answer.verdict !== 'fits') return [misfitting(analysis, answer)];
   const unchecked = uncheckedOf(analysis);
   return [
-    ...fitting(analysis, answer, unchecked.length === 0),
+    ...fitting(analysis, answer, unchecked),
     ...(analysis.stall ? [[{ strong: analysis.relief ? 'updates may stall' : 'updates stall' }]] : []),
     ...(unchecked.length > 0 ? [[uncheckedLabel(unchecked)]] : []),
   ];

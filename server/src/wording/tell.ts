@@ -4,7 +4,7 @@ import { remediesFor, type Remedy } from '../analysis/remedies';
 import { rolloutRemedies } from '../analysis/rolloutRemedies';
 import type { Subject } from '../analysis/subject/subject';
 import type { Running } from '../analysis/running/verdict';
-import { uncheckedOf } from '../analysis/unchecked';
+import { isOfOverlay, uncheckedOf } from '../analysis/unchecked';
 import { Unknown } from '../analysis/unknown';
 import { figure } from '../base/words';
 import type { Scope } from '../workspace/scope';
@@ -14,7 +14,7 @@ import { caveatText, noteText } from './notes';
 import { obstacleBlocks } from './obstacles';
 import { remedyText } from './remedies';
 import { reliefText, stallText } from './running';
-import { type Block, type Line, paragraph, prose, someOf, type Story } from './story';
+import { type Block, type Line, paragraph, plainText, prose, someOf, type Story } from './story';
 import { summaryOf, verdictText } from './summary';
 import { uncheckedSentences } from './unchecked';
 import { doubtText } from './unknown';
@@ -143,6 +143,15 @@ export function tell(written: FitAnalysis, scope: Scope): Story {
 export function reasonOf(analysis: FitAnalysis): string {
   const { answer, relief, stall } = analysis;
   if (answer instanceof Unknown) return doubtText(answer.doubt);
-  const summary = summaryOf(answer, uncheckedOf(analysis).length === 0);
-  return [summary, stall && 'A rolling update stalls.', relief && reliefText(relief)].filter(Boolean).join(' ');
+  const unchecked = uncheckedOf(analysis);
+  const summary = summaryOf(answer, unchecked.every(isOfOverlay));
+  const overlays = answer.verdict === 'fits' ? uncheckedSentences(unchecked.filter(isOfOverlay)) : [];
+  return [
+    summary,
+    ...overlays.map((text) => plainText(prose(text))),
+    stall && 'A rolling update stalls.',
+    relief && reliefText(relief),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

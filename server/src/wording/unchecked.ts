@@ -56,6 +56,10 @@ export function uncheckedText(unchecked: Unchecked): string {
       return `Not applied: ${firstFew(unchecked.names)}.`;
     case 'gang':
       return `Its pods start only with the rest of PodGroup ${names}.`;
+    case 'overlay':
+      return `The verdict is on the text as written, which ${names} ${unchecked.names.length > 1 ? 'change' : 'changes'}.`;
+    case 'name-reference':
+      return `As built, it never starts: a prefix or suffix in ${names} renames what it refers to, and not the reference.`;
     case 'training-runtime':
       return 'Its runtime is not in view, so what the runtime adds is not counted.';
   }
@@ -79,6 +83,8 @@ const SHORT_NAMES: Readonly<Record<Unchecked['what'], string>> = {
   unreadable: 'part of the pod',
   gang: 'gang',
   'training-runtime': 'runtime',
+  overlay: 'overlays',
+  'name-reference': 'overlays',
   queue: 'queue',
   scheduler: 'scheduler',
   'foreign-gang': 'gang',

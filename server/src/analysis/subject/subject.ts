@@ -34,7 +34,16 @@ export function writtenPodsOf(workload: Workload | Unknown): WrittenPod[] {
 
 /** Something that can keep a pod from starting, and that is not simulated. `name` says which volume, class and so on. */
 export interface Omission {
-  readonly what: 'volumes' | 'runtime-class' | 'quota' | 'pod-labels' | 'unreadable' | 'gang' | 'training-runtime';
+  readonly what:
+    | 'volumes'
+    | 'runtime-class'
+    | 'quota'
+    | 'pod-labels'
+    | 'unreadable'
+    | 'gang'
+    | 'training-runtime'
+    | 'overlay'
+    | 'name-reference';
   readonly name: string;
 }
 
@@ -69,6 +78,8 @@ export interface Subject {
   readonly gangSize: number;
   readonly workload: Workload | Unknown;
   readonly caveats: readonly Caveat[];
+  /** The kustomizations that change what it rests on. Only a verdict that is shown needs them. */
+  readonly overlays?: () => readonly Omission[];
 }
 
 /** What an autoscaler in view keeps it to. */

@@ -19,6 +19,7 @@ import { claimIn, doubtAbout } from './claims';
 import { minCountOf, shortageOf } from './gangReach';
 import { countCaveats, presentPod, quorumOf, scaledPod, totalOf } from './headCount';
 import { anyPod, countOf, podWithDevices, writtenPod } from './pods';
+import { withOverlays } from './overlays';
 import { stagesOf } from './stages';
 import type { Caveat, Subject, WrittenPod } from './subject';
 import { isTrainJob, runtimeOf, trainJobPods } from './trainJob';
@@ -220,19 +221,23 @@ function gangSubject(object: KubeObject, scope: Scope): Subject | undefined {
   };
 }
 
+function writtenSubjects(object: KubeObject, scope: Scope): Subject[] {
+  const { group, kind } = object;
+  if (group === SCHEDULING_GROUP && kind === 'PodGroup') return [gangSubject(object, scope) ?? []].flat();
+  if (group !== RESOURCE_GROUP) return podSubjects(object, scope);
+  const isClaim = kind === 'ResourceClaim' || kind === 'ResourceClaimTemplate';
+  return isClaim ? [claimSubject(object, scope)] : [];
+}
+
 /**
  * One for each set of the object's pods that exist at once, the largest first; all must fit. None for an object that
  * gets no verdict. For most it reads no other file.
  */
 export function subjectsOf(object: KubeObject, scope: Scope): readonly Subject[] {
   const isPatch = (): boolean => !object.document.partial && !scope.isWhole(object);
-  const subjects = scope.memoFor(object, 'fit subjects', () => {
-    const { group, kind } = object;
-    if (group === SCHEDULING_GROUP && kind === 'PodGroup') return [gangSubject(object, scope) ?? []].flat();
-    if (group !== RESOURCE_GROUP) return podSubjects(object, scope);
-    const isClaim = kind === 'ResourceClaim' || kind === 'ResourceClaimTemplate';
-    return isClaim ? [claimSubject(object, scope)] : [];
-  });
+  const subjects = scope.memoFor(object, 'fit subjects', () =>
+    writtenSubjects(object, scope).map((subject) => withOverlays(subject, scope)),
+  );
   return subjects.length > 0 && !isPatch() ? subjects : [];
 }
 
@@ -243,7 +248,9 @@ export function subjectOf(object: KubeObject, scope: Scope): Subject | undefined
 /** As `subjectsOf` gives for pods, but with those that need no device too. */
 export function wholeSubjectsOf(object: KubeObject, scope: Scope): readonly Subject[] {
   if (!object.document.partial && !scope.isWhole(object)) return [];
-  return scope.memoFor(object, 'whole subjects', () => podSubjects(object, scope, true));
+  return scope.memoFor(object, 'whole subjects', () =>
+    podSubjects(object, scope, true).map((subject) => withOverlays(subject, scope)),
+  );
 }
 
 /** A Pod that is asked about by name gets a verdict even if it needs no device. */
