@@ -38,6 +38,7 @@ test.each([
     '${{ inputs.priority }}',
     '#{Priority}#',
     '@PRIORITY@',
+    'FILLED BY THE OPERATOR',
     '%PRIORITY%',
     '<path:a/b#c>',
   ].map((placeholder) => [placeholder, pod(`  priority: ${placeholder}\n${CONTAINERS}`)]),

@@ -10,16 +10,20 @@ export const ACTION = anyOf(
   /%\{~?\s*(?:if|else|endif|for|endfor)\b[^}\n]*\}/,
 );
 
+/** Text that says of itself that a program fills it in, as `FILLED BY THE OPERATOR` does. */
+const FILLED_BY = /\b(?:FILLED|INJECTED|PATCHED|REPLACED)(?:[ _]IN)?[ _]BY(?:[ _][A-Z]+)+/;
+
 /** What envsubst, Flux, kustomize, Argo CD's vault plugin, release pipelines and sed scripts fill in. */
 export const VARIABLE = anyOf(
   /\$\{[^}\n]*\}|\$\([\w.-]+\)/,
   /\$[A-Za-z_]\w+/,
   /__[A-Z][A-Z\d_]*__|@[A-Z][A-Z\d_]+@|%%?[A-Z][A-Z\d_]{2,}%%?/,
   /#\{[\w.:-]+\}#?|<path:[^>\n]+>/,
+  FILLED_BY,
 );
 
 export function mayBeTemplated(text: string): boolean {
-  return /\{[{%#]|\$[{(A-Za-z_]|__[A-Z]|[@%][A-Z{]|#\{|<%|<path:/.test(text);
+  return /\{[{%#]|\$[{(A-Za-z_]|__[A-Z]|[@%][A-Z{]|#\{|<%|<path:|[DN][ _]BY[ _]/.test(text);
 }
 
 /** `passedOn` is for text whose `$NAME` and `$(NAME)` are meant for the container. */
