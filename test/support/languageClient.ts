@@ -58,10 +58,10 @@ export class LanguageClient extends EventEmitter {
   asked = [];
   versions = new Map();
 
-  constructor(folder, { args = [COMMAND, 'lsp', '--stdio'], settings = {} } = {}) {
+  constructor(folder, { args = [COMMAND, 'lsp', '--stdio'], settings = {}, env = undefined } = {}) {
     super();
     Object.assign(this, { folder, settings });
-    this.process = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+    this.process = spawn(process.execPath, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
     this.connection = createMessageConnection(
       new StreamMessageReader(this.process.stdout),
       new StreamMessageWriter(this.process.stdin),

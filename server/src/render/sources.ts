@@ -29,10 +29,10 @@ export class Sources {
     return this.files.get(path);
   }
 
-  /** A file that is only copied need not be read, unless the editor has another text for it. */
+  /** YAML goes as the text that Kubefit reads. Other files are copied, unless the editor has another text for them. */
   contentOf(path: string): string | { copyOf: string } {
     this.unread.add(path);
-    const isHeld = this.base?.edits.has(path) || this.workspace.files.peek(path) !== undefined;
+    const isHeld = /\.ya?ml$/.test(path) || this.base?.edits.has(path) || this.workspace.files.peek(path) !== undefined;
     const file = isHeld ? this.fileAt(path) : undefined;
     return file && !file.unreadable ? file.text : { copyOf: path };
   }

@@ -54,10 +54,12 @@ export function missingRenderPaths(list: Field, scope: Scope): [Field, string][]
     fields
       .filter(({ string }) => string && !exists(resolvePath(folderOf(scope.file) ?? '/', string)))
       .map((field) => [field, `${code(field.string ?? '')} ${lack}.`]);
-  const files = [...list.items().flatMap(valuesOf), ...list.select('*', 'manifest')];
+  const valid = list.items().filter((entry) => readEntry(entry, () => undefined));
+  const select = (key: string): Field[] => valid.flatMap((entry) => entry.select(key));
+  const files = [...valid.flatMap(valuesOf), ...select('manifest')];
   return [
-    ...check(list.select('*', 'chart'), (path) => scope.fileAt(`${path}/Chart.yaml`), 'holds no `Chart.yaml`'),
-    ...check(list.select('*', 'kustomize'), (path) => scope.kustomizations.in(path), 'holds no kustomization'),
+    ...check(select('chart'), (path) => scope.fileAt(`${path}/Chart.yaml`), 'holds no `Chart.yaml`'),
+    ...check(select('kustomize'), (path) => scope.kustomizations.in(path), 'holds no kustomization'),
     ...check(files, (path) => scope.fileAt(path), 'is not a file'),
   ];
 }

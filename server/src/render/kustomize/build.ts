@@ -141,8 +141,8 @@ export class Build {
       const namesConfiguration = (isListed && NAMES_CONFIGURATIONS.test(key)) || (namesResource && holdsConfigurations);
       if (!namesResource && !namesConfiguration && !NAMES_FILES.test(key)) continue;
       const inline = namesResource ? [] : passage.within(field).filter(({ root }) => root.children().length > 0);
-      const name = /^files$/i.test(key) ? text.replace(/^[^=:]*=/, '') : text;
-      if (REMOTE.test(name) && (inline.length === 0 || /^\s*\S*:\/\//.test(name)))
+      const name = /^files$/i.test(key) ? text.replace(/^[^=]*=/, '') : text;
+      if ([name, text].some((one) => REMOTE.test(one) && (inline.length === 0 || /^\s*\S*:\/\//.test(one))))
         this.skip(`it would download ${code(name)}`);
       else if (inline.length > 0) parts.configurations.push(...(namesConfiguration ? inline : []));
       else
