@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { runAll } from '../../server/src/host/renderers';
 import { slice } from '../support/manifests';
 import { CHART, findingsIn, lacksPrograms, rendered, servingChart } from './support';
 
@@ -261,6 +262,15 @@ describe.skipIf(lacksPrograms)('a chart', () => {
       ]);
     }),
   );
+
+  test('leaves a file alone that has the name of its output', () =>
+    rendered(servingChart(), async ({ service, folder, releases: [release] }) => {
+      service.open(release.path, pod(''));
+      const [moved] = service.releases.around(`${folder}/any.yaml`);
+      await runAll(moved.update());
+      expect(service.fileAt(release.path).text).toBe(pod(''));
+      expect(moved.judged.output.objects).toHaveLength(2);
+    }));
 
   test('is rendered again only when one of its own files changes', () =>
     rendered({ ...servingChart(), 'other.yaml': pod('') }, ({ service, folder, releases: [release] }) => {

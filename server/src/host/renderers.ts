@@ -86,8 +86,9 @@ export async function runJob(job: Job, signal?: AbortSignal): Promise<Outcome> {
     signal?.throwIfAborted();
     return { is: 'stopped', reason: `a temporary copy could not be made: ${causeOf(error)}` };
   } finally {
-    // The answer need not wait for this.
-    if (folder !== undefined) rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+    const removal = folder && rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+    // An answer need not wait for that, but a server that is shutting down must.
+    if (signal?.aborted) await removal;
   }
 }
 

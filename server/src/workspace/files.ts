@@ -31,6 +31,7 @@ export class Files {
   }
 
   open(path: string, text: string): void {
+    this.dropRendered(path);
     this.opened.add(path);
     if (this.files.get(path)?.text !== text) this.put(path, new ManifestFile(path, text, this.files.get(path)));
   }

@@ -1,4 +1,4 @@
-import { baseName, folderOf, foldersAbove, isWithin, resolvePath } from '../../base/paths';
+import { folderOf, foldersAbove, isWithin, resolvePath } from '../../base/paths';
 import type { ManifestFile } from '../../manifest/file';
 import { releasesIn } from '../../render/discovery';
 import { CHART_FILE } from '../../render/helm/chart';
@@ -10,7 +10,7 @@ import { Scope } from '../../workspace/scope';
 import type { Workspace } from '../../workspace/workspace';
 import type { Finding } from '../findings';
 import { LiveRelease, type Surroundings } from './liveRelease';
-import { carriedTo, merged, toFindingsIn } from './placed';
+import { carriedTo, merged, mover, toFindingsIn } from './placed';
 
 /** The releases of the workspace, and what their output adds to the files that they are written in. */
 export class Releases {
@@ -19,6 +19,7 @@ export class Releases {
     string,
     { readonly release: LiveRelease; readonly identity: string; readonly owner: string }
   >();
+  private readonly byList = new WeakMap<readonly RenderRelease[], LiveRelease[]>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -41,9 +42,13 @@ export class Releases {
     const scope = new Scope(this.workspace, path).unrendered;
     const { config } = scope;
     const owner = config.file ?? config.roots.join('\n');
-    const releases = releasesIn(scope, this.workspace).map((release) => this.keep(release, scope, owner));
+    const listed = releasesIn(scope, this.workspace);
+    const known = this.byList.get(listed);
+    if (known?.every((release) => this.at(release.path) === release)) return known;
+    const releases = listed.map((release) => this.keep(release, scope, owner));
     for (const [key, entry] of this.live)
       if (entry.owner === owner && !releases.includes(entry.release)) this.drop(key);
+    this.byList.set(listed, releases);
     return releases;
   }
 
@@ -74,6 +79,8 @@ export class Releases {
   }
 
   noticeChange(path: string): void {
+    // An output has been saved under its own name.
+    this.drop(path);
     for (const { release } of this.live.values()) release.noticeChange(path);
   }
 
@@ -92,15 +99,18 @@ export class Releases {
       ({ judged }) => judged?.findings.filter((one) => one.file.path === file.path) ?? [],
     );
     const rendered = toFindingsIn(file, carriedTo(file, placed));
-    return merged(file, own, rendered, (finding) => this.wouldShow(finding, releases));
+    return merged(file, own, rendered, (finding) => this.wouldShow(finding, file, releases));
   }
 
   /** Whether every way in which a finding's line is deployed has been rendered, so that a true one would show there. */
-  private wouldShow({ path, start, severity, report }: Finding, releases: readonly LiveRelease[]): boolean {
+  private wouldShow(finding: Finding, file: ManifestFile, releases: readonly LiveRelease[]): boolean {
+    const { path, severity, report } = finding;
     if (severity === 'information' || report.options.inSource || report.document.objects.length === 0) return false;
-    const covering = releases.filter(({ judged }) =>
-      judged?.coverage.some((span) => span.path === path && span.start <= start && start < span.end),
-    );
+    const covering = releases.filter(({ judged }) => {
+      // What has been typed since has not been rendered.
+      const { start = -1 } = mover(file.text, judged?.rendering.sources.fileAt(path)?.text ?? '')(finding) ?? {};
+      return judged?.coverage.some((span) => span.path === path && span.start <= start && start < span.end);
+    });
     // Other values may make a warning true.
     if (covering.some(({ release }) => release.tool === 'helm')) return severity === 'error';
     const graph = this.workspace.kustomizations.graphAround(path);
@@ -136,10 +146,15 @@ export class Releases {
 
   /** Beside the chart or the kustomization, unless another configuration holds there. */
   private outputPath({ name, folder, declaredIn }: RenderRelease, config: Config): string {
-    const fileName = `${name.replace(/[\\/]/g, '-') || baseName(folder)} (rendered).yaml`;
-    const beside = resolvePath(folder, fileName);
-    const isSame = this.workspace.options.configFor(beside) === config && !config.isExcluded(beside);
-    return isSame || declaredIn === undefined ? beside : resolvePath(folderOf(declaredIn) ?? folder, fileName);
+    const { files, host, options } = this.workspace;
+    const pathIn = (home: string, number = 1): string => {
+      const path = resolvePath(home, `${name.replace(/[\\/]/g, '-')} (rendered${number > 1 ? ` ${number}` : ''}).yaml`);
+      const isTaken = !files.renderedAt(path) && (files.peek(path) || host.kindOf(path));
+      return isTaken ? pathIn(home, number + 1) : path;
+    };
+    const beside = pathIn(folder);
+    const isSame = options.configFor(beside) === config && !config.isExcluded(beside);
+    return isSame || declaredIn === undefined ? beside : pathIn(folderOf(declaredIn) ?? folder);
   }
 
   /** Whether a file is built only into overlays that have a base in common with the release. */
