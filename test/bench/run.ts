@@ -9,6 +9,7 @@ import { growthRows } from './growth';
 import { fitRows } from './hovering';
 import { importRows } from './importing';
 import { closedDefinitions } from './peers';
+import { planRows } from './plans';
 import { enduranceRows, scaleRows } from './scale';
 import { schedulingRows } from './scheduling';
 
@@ -21,6 +22,7 @@ const PARTS = {
   fit: () => withReferee(fitRows),
   scheduling: () => withReferee(schedulingRows),
   crds: definitionRows,
+  plans: () => withReferee(planRows),
   growth: growthRows,
   scale: scaleRows,
   import: importRows,

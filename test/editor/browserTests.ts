@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { MIGRATED_CLAIM, OLD_CLAIM, RIGHT_TYPE, WRONG_TYPE } from '../support/manifests';
 import { fitTests } from './fitTests';
+import { planTests } from './planTests';
 import { withWorkbench } from './workbench';
 
 const vsix = 'kubefit.vsix';
@@ -10,6 +11,7 @@ const NAMELESS = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {}\n';
 
 export const BROWSER_TESTS = {
   ...fitTests(vsix),
+  ...planTests(vsix),
 
   'the installed extension shows a squiggle, a hover, the manual and a fix': () =>
     withWorkbench({ vsix, files: { 'old.yaml': OLD_CLAIM } }, async ({ page, open, hover, goTo, text }) => {

@@ -13,6 +13,7 @@ import {
   slice,
   template,
 } from '../preview/fixtures';
+import { PLAN_EXAMPLE } from './planTests';
 import { withWorkbench } from './workbench';
 
 const settings = { 'editor.hover.above': false, 'breadcrumbs.enabled': false };
@@ -61,4 +62,14 @@ function reportPicture() {
   });
 }
 
-void hoverPicture().then(reportPicture);
+function planPicture() {
+  return withWorkbench({ vsix, files: PLAN_EXAMPLE, size: [1400, 960], settings }, async ({ page, open, command }) => {
+    await open('apps.yaml');
+    await page.locator('.codelens-decoration a', { hasText: 'Depends on the order' }).click();
+    await command('View: Toggle Primary Side Bar Visibility');
+    await page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('.pattern').first().waitFor();
+    await page.screenshot({ path: 'media/plan.png', animations: 'disabled' });
+  });
+}
+
+void hoverPicture().then(reportPicture).then(planPicture);

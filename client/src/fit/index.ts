@@ -1,6 +1,7 @@
 import { Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
 import { FIT_CHANGED } from '../../../server/src/lsp/fitProtocol';
 import type { Server } from '../server';
+import { PLAN_VIEW, PlanView } from './plan/planView';
 import { importInventory } from './importCommand';
 import { pickInventory } from './picker';
 import { manifestEditor } from './refresher';
@@ -8,11 +9,12 @@ import { REPORT_VIEW, ReportView } from './reportView';
 import { StatusItem } from './statusItem';
 
 export function activateFit({ subscriptions }: ExtensionContext, server: Server): void {
-  const report = new ReportView(server);
+  const [report, plan] = [new ReportView(server), new PlanView(server)];
   /** The manifest whose settings a command is about, or failing that one at the top of the workspace. */
   const resource = (): Uri | undefined => {
     const folder = workspace.workspaceFolders?.[0];
-    const shown = report.uri === undefined ? manifestEditor()?.document.uri : Uri.parse(report.uri);
+    const focused = report.uri ?? plan.uri;
+    const shown = focused === undefined ? manifestEditor()?.document.uri : Uri.parse(focused);
     return shown ?? (folder && Uri.joinPath(folder.uri, 'manifest.yaml'));
   };
 
@@ -20,6 +22,9 @@ export function activateFit({ subscriptions }: ExtensionContext, server: Server)
     report,
     window.registerWebviewPanelSerializer(REPORT_VIEW, report),
     commands.registerCommand('kubefit.showFitReport', (uri?: unknown, line?: unknown) => report.show(uri, line)),
+    plan,
+    window.registerWebviewPanelSerializer(PLAN_VIEW, plan),
+    commands.registerCommand('kubefit.showPlan', (uri?: unknown, _line?: unknown, release?: unknown) => plan.show(uri, release)),
     commands.registerCommand('kubefit.pickInventory', async () =>
       pickInventory(await server.client(), resource() ?? Uri.parse('untitled:manifest')),
     ),
@@ -38,6 +43,7 @@ export function activateFit({ subscriptions }: ExtensionContext, server: Server)
         client.onNotification(FIT_CHANGED, () => {
           status.refresh();
           report.refresh();
+          plan.refresh();
         }),
       );
       follow();

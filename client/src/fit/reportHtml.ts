@@ -3,8 +3,9 @@ import { counted, figure } from '../../../server/src/base/words';
 import type { FitReport } from '../../../server/src/lsp/fitProtocol';
 import type { DomainTable, Drawing, NodeCard, NodeGroup, NodeState } from '../../../server/src/wording/drawing';
 import type { Bar, Shelf, Tile } from '../../../server/src/wording/shelves';
-import { type Block, type Line, plainText, type Story, VERDICT_MARKS } from '../../../server/src/wording/story';
+import { plainText, VERDICT_MARKS } from '../../../server/src/wording/story';
 import { markup, type Content, type Markup } from './html';
+import { blockOf, lineOf, nodesHeading, percent, sizeClassOf, storyOf } from './storyHtml';
 
 const NODE_MARKS: Readonly<Record<NodeState, string>> = {
   used: '●',
@@ -23,35 +24,9 @@ const TILE_STATES: Readonly<Record<Tile['state'], string>> = {
   unmatched: 'does not match',
 };
 
-/** More nodes than this are squares, and get a search box. */
-const MOST_NAMED_NODES = 8;
-const DENSE_FROM = 600;
 const MOST_ENTRIES = 12;
 
-function lineOf(line: Line): Content {
-  return line.map((run) =>
-    typeof run === 'string'
-      ? run
-      : 'code' in run
-        ? markup`<code>${run.code}</code>`
-        : markup`<strong>${run.strong}</strong>`,
-  );
-}
-
-function blockOf(block: Block): Markup {
-  if (block.kind === 'text') return markup`<p>${lineOf(block.line)}</p>`;
-  if (block.kind === 'list')
-    return markup`<p>${block.items.map((item, i) => [i > 0 && markup`<br>`, lineOf(item)])}</p>`;
-  const rows = block.rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${lineOf(cell)}</td>`)}</tr>`);
-  return markup`<table><tr>${block.head.map((cell) => markup`<th>${lineOf(cell)}</th>`)}</tr>${rows}</table>`;
-}
-
-function storyOf({ verdict, headline, evidence }: Story): Markup {
-  return markup`<section class="story ${verdict}"><h1>${lineOf(headline)}</h1>${evidence.map(blockOf)}</section>`;
-}
-
 function barOf({ name, held, taken, text, isShort }: Bar): Markup {
-  const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
   // The policy allows no inline styles, but SVG takes its sizes as attributes.
   return markup`<div class="bar ${isShort && 'short'}"><span>${name}</span><span>${text}</span><svg aria-hidden="true"><rect class="whole" width="100%"/><rect class="held" width="${percent(held)}"/><rect class="taken" x="${percent(held)}" width="${percent(taken)}"/></svg></div>`;
 }
@@ -100,12 +75,11 @@ function groupOf({ state, title, isMuted, nodes }: NodeGroup, focus: string | un
 function overviewOf({ groups, about, focused }: Drawing): Content {
   const count = sum(groups, ({ nodes }) => nodes.length);
   if (count === 1) return undefined;
-  const isNamed = count <= MOST_NAMED_NODES;
-  const search = markup`<input id="search" type="search" placeholder="Find a node" aria-label="Find a node by name or topology domain">`;
+  const size = sizeClassOf(count);
   const whose = about !== undefined && markup` <span class="quiet">causes are for ${about}</span>`;
   return [
-    markup`<div class="heading"><h2>${isNamed ? 'Nodes' : `All ${figure(count)} nodes`}${whose}${!isNamed && markup`<span id="pointed" class="quiet" aria-hidden="true"></span>`}</h2>${!isNamed && search}</div><div id="found" role="status"></div>`,
-    markup`<div class="groups ${isNamed ? 'named' : count >= DENSE_FROM && 'dense'}">${groups.map((group) => groupOf(group, focused?.names[0], isNamed))}</div>`,
+    nodesHeading(count, whose),
+    markup`<div class="groups ${size}">${groups.map((group) => groupOf(group, focused?.names[0], size === 'named'))}</div>`,
   ];
 }
 

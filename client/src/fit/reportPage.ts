@@ -1,3 +1,6 @@
+import { randomBytes } from 'node:crypto';
+import type { WebviewPanel } from 'vscode';
+
 /** Every colour comes from the theme. States differ in border or pattern too, so colour is never the only sign. */
 const STYLE = `
 body {
@@ -124,7 +127,7 @@ window.addEventListener('message', ({ data: { body, state } }) => {
   document.querySelector('main').innerHTML = body;
   if (byId('search')) byId('search').value = host.getState().query ?? '';
   search();
-  if (id) (byId(id) ?? nodes()[0])?.focus({ preventScroll: true });
+  if (id) (byId(id) ?? document.querySelector('#focused [data-act]') ?? nodes()[0])?.focus({ preventScroll: true });
   else if (dataset?.node) moveTo(nodes().find((node) => node.dataset.node === dataset.node));
   if (id === 'search') byId(id)?.setSelectionRange(selectionStart, selectionEnd);
   if (isNodeAsked) byId('focused')?.scrollIntoView({ block: 'nearest' });
@@ -132,13 +135,18 @@ window.addEventListener('message', ({ data: { body, state } }) => {
 });
 
 document.addEventListener('click', ({ target }) => {
-  const control = target.closest('[data-line], [data-node], [data-pick]');
+  const control = target.closest('[data-line], [data-node], [data-pick], button[data-act]');
   if (!control) return;
   isNodeAsked = 'node' in control.dataset;
   host.postMessage({ ...control.dataset });
 });
 
+document.addEventListener('change', ({ target }) => {
+  if (target.dataset.act) host.postMessage({ ...target.dataset, value: target.value });
+});
+
 document.addEventListener('input', ({ target }) => {
+  if (target.id !== 'search') return;
   remember({ query: target.value });
   search();
 });
@@ -176,19 +184,30 @@ export interface PageMessage {
   /** Empty to select none. */
   readonly node?: string;
   readonly pick?: string;
+  /** A control of the plan view, what it is about, and for an input its value. */
+  readonly act?: string;
+  readonly of?: string;
+  readonly value?: string;
 }
 
 /** Nothing may be loaded from anywhere, and no script or style runs but these two. */
-export function reportPage(nonce: string): string {
+export function reportPage(nonce: string, title = '', style = ''): string {
   const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
   return `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>Fit report</title>
-<style nonce="${nonce}">${STYLE}</style>
+<title>${title}</title>
+<style nonce="${nonce}">${STYLE}${style}</style>
 </head>
 <body><main></main><script nonce="${nonce}">${SCRIPT}</script></body>
 </html>`;
+}
+
+/** `style` is added to the report's own. */
+export function showPage({ webview, title }: WebviewPanel, style: string, receive: (message: PageMessage) => void): void {
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
+  webview.html = reportPage(randomBytes(16).toString('hex'), title, style);
+  webview.onDidReceiveMessage(receive);
 }

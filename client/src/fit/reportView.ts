@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import {
   Position,
   Range,
@@ -22,7 +21,7 @@ import {
 import type { Server } from '../server';
 import { Refresher, manifestEditor } from './refresher';
 import { reportHtml } from './reportHtml';
-import { reportPage, type PageMessage } from './reportPage';
+import { type PageMessage, showPage } from './reportPage';
 
 export const REPORT_VIEW = 'kubefit.fitReport';
 
@@ -88,9 +87,7 @@ export class ReportView implements Disposable, WebviewPanelSerializer<ReportStat
   }
 
   private attach(panel: WebviewPanel): WebviewPanel {
-    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
-    panel.webview.html = reportPage(randomBytes(16).toString('hex'));
-    panel.webview.onDidReceiveMessage((message: PageMessage) => this.receive(message));
+    showPage(panel, '', (message) => this.receive(message));
     panel.onDidDispose(() => (this.panel = undefined));
     return (this.panel = panel);
   }

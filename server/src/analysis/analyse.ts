@@ -38,9 +38,8 @@ export interface FitAnalysis {
   readonly relief?: Relief;
 }
 
-/** A gang that cannot form, and a pod whose claim nothing allocates, start on no inventory at all. */
 export function neverStarts({ answer }: FitAnalysis): boolean {
-  return answer instanceof Unknown && ['gang-never-forms', 'node-name'].includes(answer.doubt.kind);
+  return answer instanceof Unknown && answer.isHopeless;
 }
 
 export function verdictOf(analysis: FitAnalysis): Verdict {

@@ -46,4 +46,9 @@ export type Doubt =
 /** Stands in place of an answer. */
 export class Unknown {
   constructor(readonly doubt: Doubt) {}
+
+  /** A gang that cannot form, and a pod whose claim nothing allocates, start on no inventory at all. */
+  get isHopeless(): boolean {
+    return ['gang-never-forms', 'node-name'].includes(this.doubt.kind);
+  }
 }

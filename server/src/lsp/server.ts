@@ -9,6 +9,7 @@ import { registerFitRequests } from './fitRequests';
 import type { Inbox } from './inbox';
 import { registerMigration } from './migration';
 import { registerNavigation } from './navigation';
+import { registerPlanRequests } from './planRequests';
 import { registerRenderRequests } from './renderRequests';
 import { Session } from './session';
 import { SettingsSync } from './settings';
@@ -31,6 +32,7 @@ export function serve(connection: Connection, inbox: Inbox): void {
     registerMigration,
     registerNavigation,
     registerFitRequests,
+    registerPlanRequests,
     registerRenderRequests,
   ]) {
     register(session);

@@ -1,5 +1,5 @@
 import { dialOf, type Member } from '../analysis/plan/members';
-import { type NoPlan, Plan, planOf } from '../analysis/plan/plan';
+import { type NoPlan, Plan, planOf, planVerdictOf } from '../analysis/plan/plan';
 import { membersInOrder, type PlanRemedy } from '../analysis/plan/remedy';
 import type { PlanVerdict } from '../analysis/plan/verdict';
 import { BadWhatIf, handleOf, type WhatIf } from '../analysis/plan/whatIf';
@@ -13,7 +13,7 @@ import { type PlanDrawing, planDrawingOf } from '../wording/plan/drawing';
 import { whatIfMistakeText } from '../wording/plan/mistakes';
 import { quantityOn } from '../wording/plan/names';
 import { planRemedyText } from '../wording/plan/remedies';
-import { nodeLossText, planReason, type PlanStory, planUncheckedText, tellPlan } from '../wording/plan/story';
+import { nodeLossText, type PlanParts, planPartsOf, planReason, type PlanStory, planUncheckedText, tellPlan } from '../wording/plan/story';
 import { plainText, prose } from '../wording/story';
 
 export type { WhatIf };
@@ -71,16 +71,15 @@ export interface PlanResult {
 }
 
 /** What the plan view shows. */
-export interface PlanReport {
-  readonly story: PlanStory;
+export interface PlanReport extends PlanParts {
   readonly drawing?: PlanDrawing;
   /** `replicas` is absent for one that cannot be scaled. */
   readonly workloads: readonly (Omit<PlannedWorkload, 'nodes'> & {
     readonly handle: string;
     readonly replicas?: number;
   })[];
-  /** Those that a what-if can try. */
-  readonly remedies: readonly RemedyResult[];
+  /** Here a description has `code` in backticks. */
+  readonly remedies: readonly (RemedyResult & { readonly isWhatIf: boolean })[];
   readonly mayTryNodeLoss: boolean;
   readonly samples: readonly string[];
 }
@@ -141,7 +140,7 @@ export class Planning {
     const [layout, loss] = [plan?.layout(), plan?.nodeLoss(triesEachNode)];
     const order = layout && !layout.ending.isAtOnce ? membersInOrder(layout.staging, layout.ending.order) : undefined;
     return {
-      verdict: plan?.judgement.verdict ?? 'unknown',
+      verdict: planVerdictOf(this.plan),
       reason: plain(planReason(this.plan)),
       inventory: inUse ? (inUse.source === 'sample' ? `sample:${inUse.name}` : inUse.name) : null,
       inventorySource: inUse?.source ?? null,
@@ -174,15 +173,13 @@ export class Planning {
     const plan = this.plan instanceof Plan ? this.plan : undefined;
     const scope = this.members[0]?.scope;
     return {
-      story: this.story(triesEachNode),
+      ...planPartsOf(this.plan, plan?.nodeLoss(triesEachNode)),
       drawing: plan && planDrawingOf(plan.layout(), focus),
       workloads: this.workloads().map(({ nodes: _, ...workload }, i) => {
         const member = this.members[i] as Member;
         return { ...workload, handle: handleOf(member, this.members), replicas: dialOf(member)?.count };
       }),
-      remedies: (plan?.remedies() ?? [])
-        .map((remedy) => this.remedyOf(remedy))
-        .filter(({ scale, addNodes }) => scale ?? addNodes),
+      remedies: (plan?.remedies() ?? []).map((remedy) => ({ ...this.remedyOf(remedy), description: `${planRemedyText(remedy)}.`, isWhatIf: remedy.kind === 'scale' || remedy.kind === 'add-nodes' })),
       mayTryNodeLoss: this.skipsNodeLoss(triesEachNode),
       samples: scope ? listSamples(scope.readBundled).map(({ name }) => name) : [],
     };

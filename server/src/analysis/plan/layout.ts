@@ -35,6 +35,8 @@ export const freeOn = (meter: Meter, node: NodeInfo): number => sum(meter.on(nod
 export class Layout {
   readonly meters = once(() => new Meters(this.staging.demand));
   readonly leftovers = once(() => this.meters().all.map((meter) => this.leftoverOf(meter)));
+  /** Those that the plan's pods draw on. The first says most about it. */
+  readonly mainMeters = once(() => this.findMainMeters());
   /** By node name. */
   readonly shares = once(() => this.findShares());
   private readonly placedByEntry: readonly number[];
@@ -102,19 +104,16 @@ export class Layout {
     return meter && { meter, pieces: pieces.filter(({ free }) => free > 0) };
   }
 
-  /** Those that its pods draw on. The first says most about the plan. */
-  mainMeters(): Meter[] {
-    const { demand, rows } = this.staging;
-    const used = new Set(demand.simulation.kinds.flatMap((_, kind) => this.meters().of(kind)));
-    const { inventory } = this.staging.situation.inUse;
-    const byName = new Map(this.nodes.map((node) => [node.name, node]));
-    const running = rows.flatMap(({ settled }) => settled.slice(0, 1));
-    const isHeld = (meter: Meter): boolean =>
-      running.some((one) => {
-        const node = byName.get(nodeNameOf(one, inventory) ?? '');
-        return node !== undefined && meter.takenBy(one, node) > 0;
-      });
-    return this.meters().all.filter((meter) => used.has(meter) || isHeld(meter));
+  private findMainMeters(): Meter[] {
+    const { simulation } = this.staging.demand;
+    const asked = new Set(simulation.kinds.flatMap((_, kind) => this.meters().of(kind)));
+    const isTaken = (meter: Meter): boolean =>
+      this.nodes.some((node) => this.shares().get(node.name)?.some(({ pods }) => pods.some((pod) => meter.takenBy(pod, node) > 0)));
+    const ranked = this.meters().all.map((meter) => ({ meter, isDevice: meter.driver !== undefined || meter.resource.includes('/'), isTaken: isTaken(meter) }));
+    return ranked
+      .filter((one) => one.isTaken || asked.has(one.meter))
+      .sort((a, b) => Number(b.isDevice) - Number(a.isDevice) || Number(b.isTaken) - Number(a.isTaken))
+      .map(({ meter }) => meter);
   }
 
   private leftoverOf(meter: Meter): Leftover {

@@ -11,7 +11,7 @@ import { type NodeLoss, nodeLossOf } from './nodeLoss';
 import { type PlanRelief, planReliefOf } from './relief';
 import { type PlanRemedy, planRemedies } from './remedies';
 import { siteFor } from './site';
-import { Judgement } from './verdict';
+import { Judgement, type PlanVerdict } from './verdict';
 import { additionsOf, drainedNodes, scaledMembers, type WhatIf } from './whatIf';
 
 /** Something that the plan does not apply, and whose it is if it is one workload's. */
@@ -82,6 +82,11 @@ export interface NoPlan {
   readonly doubt: Unknown;
 }
 
+/** A workload that starts on no cluster settles it without an inventory. */
+export function planVerdictOf(plan: Plan | NoPlan): PlanVerdict {
+  return plan instanceof Plan ? plan.judgement.verdict : plan.doubt.isHopeless ? 'does-not-fit' : 'unknown';
+}
+
 /**
  * `undefined` if no object starts pods, and no node is drained. `unread` are files in which a mistake may hide some.
  * Throws `BadWhatIf`.
@@ -95,7 +100,8 @@ export function planOf(
   const written = scaledMembers(membersAmong(objects, scope), whatIf);
   const site = siteFor(written, scope);
   if (site instanceof Unknown) {
-    const [own] = written.flatMap(({ subject: { workload } }) => (workload instanceof Unknown ? workload : []));
+    const doubts = written.flatMap(({ subject: { workload } }) => (workload instanceof Unknown ? workload : []));
+    const own = doubts.find(({ isHopeless }) => isHopeless) ?? doubts[0];
     return written.length > 0 ? { members: written, doubt: own ?? site } : undefined;
   }
   const { inUse } = site;

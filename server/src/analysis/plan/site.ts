@@ -4,7 +4,7 @@ import { claimsIn, withoutGates, type Workload } from '../../scheduler/workload'
 import type { Scope } from '../../workspace/scope';
 import { noInventory, ownInventoryOf } from '../analyse';
 import { sampleInventory, sampleNamesFor } from '../inventory/inventories';
-import { type InventoryInUse, ownNodes } from '../inventory/ownInventory';
+import { type InventoryInUse, ownInventory, ownNodes } from '../inventory/ownInventory';
 import { needsOf } from '../needs';
 import { asOnSample } from '../subject/pods';
 import { classesFor, trial } from '../trial';
@@ -24,6 +24,8 @@ export function allPodsOf(members: readonly Member[]): Workload {
   return { pods: members.flatMap(({ pods }) => pods), wanted: 1 };
 }
 
+const anyOwnInventory = (scope: Scope): InventoryInUse | undefined => ownNodes(scope, []) ?? ownInventory(scope, []);
+
 /** One that is near enough to count for any of the files, or else the nearest to the first that has one. */
 function ownSiteFor(members: readonly Member[]): InventoryInUse | undefined {
   const workload = allPodsOf(members);
@@ -32,7 +34,7 @@ function ownSiteFor(members: readonly Member[]): InventoryInUse | undefined {
   let far: InventoryInUse | undefined;
   for (const scope of scopes.slice(0, MOST_ASKED)) {
     const needs = needsOf(workload, classesFor(claimsIn(workload), scope), scope);
-    const found = hasDevices ? ownInventoryOf(workload, needs, scope) : ownNodes(scope, []);
+    const found = hasDevices ? ownInventoryOf(workload, needs, scope) : anyOwnInventory(scope);
     if (found?.isBinding) return found;
     far ??= found;
   }
@@ -68,6 +70,6 @@ function sampleSiteFor(written: readonly Member[], scope: Scope): Site | Unknown
 }
 
 export function siteFor(members: readonly Member[], scope: Scope): Site | Unknown {
-  const own = members.length > 0 ? ownSiteFor(members) : ownNodes(scope, []);
+  const own = members.length > 0 ? ownSiteFor(members) : anyOwnInventory(scope);
   return own ? { inUse: own, members } : sampleSiteFor(members, members[0]?.scope ?? scope);
 }

@@ -1,4 +1,6 @@
 import { countLeading } from '../../base/collections';
+import { podGroupOf } from '../../workspace/references';
+import { bindingAnalysis, isMisfit } from '../analyse';
 import type { Member } from './members';
 import type { Judgement } from './verdict';
 
@@ -12,6 +14,15 @@ export interface Tipping {
 
 const isShort = (judgement: Judgement): boolean => judgement.room().is === 'short';
 
+/** On itself or on its PodGroup. */
+function hasOwnFinding({ subject, pods, scope }: Member): boolean {
+  const groups = pods.flatMap(({ object, source }) => podGroupOf(object, source, scope)?.target ?? []);
+  return [subject.object, ...groups].some((object) => {
+    const analysis = bindingAnalysis(object, scope.of(object));
+    return analysis !== undefined && isMisfit(analysis);
+  });
+}
+
 /** Those that do not fit even alone are left out, since that is a finding of its own. */
 export function tippingOf(whole: Judgement): Tipping | undefined {
   const { is } = whole.room();
@@ -24,6 +35,7 @@ export function tippingOf(whole: Judgement): Tipping | undefined {
   const needsOthers = ({ pods }: Member): boolean =>
     pods.some(({ pod }) => pod.affinityTerms.some(({ isAnti, weight }) => !isAnti && weight === undefined));
   const members = known.filter((member) => {
+    if (hasOwnFinding(member)) return false;
     const alone = only([member]).room();
     return alone.is !== 'blocked' && (alone.is !== 'short' || (needsOthers(member) && !alone.shortage));
   });

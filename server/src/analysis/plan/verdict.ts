@@ -28,7 +28,7 @@ export type PlanDoubt =
   | Unknown;
 
 function neverStarts({ obstacle }: Row): boolean {
-  if (obstacle instanceof Unknown) return ['gang-never-forms', 'node-name'].includes(obstacle.doubt.kind);
+  if (obstacle instanceof Unknown) return obstacle.isHopeless;
   return obstacle?.kind === 'trouble' ? obstacle.isCertain : obstacle !== undefined;
 }
 

@@ -76,10 +76,12 @@ export class Applier {
   applyAtOnce(order: readonly number[]): void {
     const { workloads } = this.progress.demand;
     this.domains.clear();
+    // A StatefulSet makes a pod only when the last is ready, and a Job in growing batches.
+    const idleness = workloads.map(() => 0.8 * (this.chance.random?.() ?? 0));
     let waiting = order;
     while (waiting.length > 0) {
       waiting = waiting.filter((workload) => {
-        if ((this.chance.random?.() ?? 1) < 0.25) return true;
+        if ((this.chance.random?.() ?? 1) < itemAt(idleness, workload)) return true;
         const { wanted, gangSize } = itemAt(workloads, workload);
         return this.give(workload, gangSize > 0 ? Infinity : Math.ceil(wanted / MOST_TURNS)) > 0;
       });

@@ -14,6 +14,9 @@ export interface Ending {
   readonly bindings: readonly Binding[];
 }
 
+/** In one order, in each, or with their pods in any turns. */
+export type Applying = readonly number[] | 'in-turn' | 'at-once';
+
 class TieSearch {
   private readonly progress: Progress;
   private readonly applied: number[] = [];
@@ -24,9 +27,15 @@ class TieSearch {
   constructor(
     private readonly demand: Demand,
     private readonly budget: Budget,
-    private readonly order: readonly number[] | undefined,
+    private readonly order: Applying,
   ) {
     this.progress = new Progress(demand);
+    // One that must choose a domain does so at any moment.
+    for (const workload of order === 'at-once' ? demand.workloads.keys() : []) {
+      if (demand.domainsOf(workload)[0] !== demand.nodes) continue;
+      this.applied.push(workload);
+      this.domains.set(workload, demand.nodes);
+    }
   }
 
   /** The first ending with a pod left over. */
@@ -40,19 +49,24 @@ class TieSearch {
     const moves = waiting.flatMap((entry) => this.choices(entry).map((node) => ({ entry, node })));
     if (moves.length === 0) return this.hangAfterNext();
     const start = progress.bindings.length;
-    for (const { entry, node } of moves) {
+    // Nothing comes between the pods of a gang.
+    const last = progress.bindings.at(-1)?.entry.workload ?? -1;
+    const ofGang = demand.workloads[last]?.gangSize ? moves.filter(({ entry }) => entry.workload === last) : [];
+    for (const { entry, node } of ofGang.length > 0 ? ofGang : moves) {
       progress.place(entry, node);
       const ending = this.hang();
       if (ending) return ending;
       progress.keep(start);
     }
-    return undefined;
+    const mayAddOne = this.order === 'at-once' && ofGang.length === 0 && applied.length < demand.workloads.length;
+    return mayAddOne ? this.hangAfterNext() : undefined;
   }
 
   private hangAfterNext(): Ending | undefined {
-    const { progress, demand, applied, order } = this;
+    const { progress, demand, applied } = this;
+    const order = typeof this.order === 'string' ? undefined : this.order;
     const others = (order ?? [...demand.workloads.keys()]).filter((workload) => !applied.includes(workload));
-    if (others.length === 0) return { order: applied, isAtOnce: false, bindings: progress.bindings };
+    if (others.length === 0) return { order: applied, isAtOnce: this.order === 'at-once', bindings: progress.bindings };
     for (const workload of order ? others.slice(0, 1) : others) {
       applied.push(workload);
       for (const nodes of likelyDomains(progress, workload)) {
@@ -80,9 +94,9 @@ class TieSearch {
 }
 
 /**
- * Follows the scheduler through every tie, in one order or in all. `null` if every pod starts each time, and
+ * Follows the scheduler through every tie. `null` if every pod starts each time, and
  * `undefined` if the budget ran out first.
  */
-export function hangInAnyTie(demand: Demand, budget: Budget, order?: readonly number[]): Ending | null | undefined {
+export function hangInAnyTie(demand: Demand, budget: Budget, order: Applying): Ending | null | undefined {
   return withinBudget(() => new TieSearch(demand, budget, order).hang() ?? null);
 }

@@ -156,7 +156,7 @@ export function findHang(demand: Demand, only?: Order): Ending | Assurance {
     }
   }
   const isSmall = nodes.length <= ALWAYS_SCORED && total <= MOST_FOLLOWED_PODS;
-  const hang = isSmall ? hangInAnyTie(demand, new Budget(TIE_STEPS), only) : undefined;
+  const hang = isSmall ? hangInAnyTie(demand, new Budget(TIE_STEPS), only ?? 'in-turn') : undefined;
   if (hang) return withoutShortGangs(demand, hang);
   const turns = only || workloads.length < 2 ? [] : orders.slice(0, isSmall ? MOST_ORDERS : 1);
   for (const [round, order] of [...turns, ...(isSmall ? turns : [])].entries()) {
@@ -165,6 +165,8 @@ export function findHang(demand: Demand, only?: Order): Ending | Assurance {
     if (!applier.progress.isComplete) return { order, isAtOnce: true, bindings: applier.progress.bindings };
   }
   const isEveryTie = hang === null;
+  const mixed = isEveryTie && turns.length > 0 && hangInAnyTie(demand, new Budget(TIE_STEPS / 2), 'at-once');
+  if (mixed) return withoutShortGangs(demand, mixed);
   return { orders: tried, isEveryOrder: !only && (isEveryTie || workloads.length <= MOST_PERMUTED), isEveryTie };
 }
 

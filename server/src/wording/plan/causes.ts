@@ -147,7 +147,10 @@ export function causeSentences(judgement: Judgement, layout: () => Layout): stri
   // A pod that no node takes is better explained by what keeps it off them.
   const isCounted = room.shortage?.kinds.every((kind) => demand.nodesOpenTo(kind).length > 0);
   if (room.shortage && isCounted) return [shortageText(room.shortage, room.staging)];
-  return [`No arrangement has room for all, and ${leftPendingText(layout())}. ${pendingText(layout())}`.trim()];
+  const [entry] = layout().pendingEntries();
+  const isAlone = entry && layout().staging.demand.nodesOpenTo(entry.kind).length === 0;
+  const lead = isAlone ? capitalised(leftPendingText(layout())) : `No arrangement has room for all, and ${leftPendingText(layout())}`;
+  return [`${lead}. ${pendingText(layout())}`.trim()];
 }
 
 export function planReliefText(relief: PlanRelief): string {

@@ -13,7 +13,7 @@ export function memberText({ kind, name }: Member): string {
 export function namesOf(members: readonly Member[], most = 4): string {
   return firstFew(
     members.map(({ name, kind }) => code(name || kind)),
-    most,
+    members.length === most + 1 ? members.length : most,
   );
 }
 

@@ -1,6 +1,6 @@
 import { freeOn, Layout } from '../../analysis/plan/layout';
 import type { NodeLoss } from '../../analysis/plan/nodeLoss';
-import { type NoPlan, Plan, type PlanUnchecked } from '../../analysis/plan/plan';
+import { type NoPlan, Plan, type PlanUnchecked, planVerdictOf } from '../../analysis/plan/plan';
 import { asksForDevices } from '../../analysis/plan/members';
 import type { Judgement, PlanVerdict } from '../../analysis/plan/verdict';
 import { groupBy, sum } from '../../base/collections';
@@ -25,11 +25,11 @@ function verdictParts(plan: Plan): Line[] {
   const { verdict, staging } = plan.judgement;
   const { placed, wanted } = headCountOf(plan);
   const isOne = staging.rows.length === 1;
-  const some = `${figure(placed)} of ${counted(wanted, 'pod')} ${placed === 1 ? 'starts' : 'start'}`;
+  const some = placed === 0 ? 'no pod starts' : `${figure(placed)} of ${counted(wanted, 'pod')} ${placed === 1 ? 'starts' : 'start'}`;
   if (verdict === 'unknown') return [[{ strong: 'Plan unknown' }]];
   if (verdict === 'does-not-fit') return [[{ strong: isOne ? 'Does not fit' : 'Do not fit together' }, `: ${some}`]];
   if (verdict === 'order-dependent')
-    return [[{ strong: isOne ? 'May not fit' : 'Depends on the order' }, `: as few as ${some}`]];
+    return [[{ strong: isOne ? 'May not fit' : 'Depends on the order' }, placed === 0 ? ': it can be that no pod starts' : `: as few as ${some}`]];
   const unchecked = plan.unchecked().map((one) => one.unchecked);
   const all = `: ${counted(wanted, 'pod')}${isOne ? '' : ` of ${counted(staging.rows.length, 'workload')}`}`;
   if (unchecked.length === 0) return [[{ strong: isOne ? 'Fits' : 'Fit together' }, all]];
@@ -40,7 +40,7 @@ function verdictParts(plan: Plan): Line[] {
 
 /** The verdict, the head count and the inventory, in one line. */
 export function planHeadline(plan: Plan | NoPlan): Line {
-  const parts = plan instanceof Plan ? verdictParts(plan) : [[{ strong: 'Plan unknown' }]];
+  const parts = plan instanceof Plan ? verdictParts(plan) : [[{ strong: plan.doubt.isHopeless ? 'Does not fit' : 'Plan unknown' }]];
   return joinLines([...parts, ...(plan.inUse ? [inventoryLabel(plan.inUse)] : [])], ' · ');
 }
 
@@ -69,7 +69,9 @@ export function planUncheckedText({ member, unchecked }: PlanUnchecked): string 
   return member ? `${capitalised(memberText(member))}: ${text}` : ofAll(text);
 }
 
-function workloadTable(layout: Layout): Block {
+type Table = Extract<Block, { kind: 'table' }>;
+
+function workloadTable(layout: Layout): Table {
   const { rows } = layout.staging;
   const [meter] = layout.mainMeters();
   const byName = new Map(layout.nodes.map((node) => [node.name, node]));
@@ -163,31 +165,35 @@ function smallPrintOf(plan: Plan): string[] {
   ].filter((text) => typeof text === 'string');
 }
 
-/** With `loss`, it also tells whether the plan survives the loss of a node. */
-export function tellPlan(plan: Plan | NoPlan, loss?: NodeLoss): PlanStory {
+/** A plan's story in the parts that the view lays out apart. */
+export interface PlanParts {
+  /** The verdict and its causes. */
+  readonly story: PlanStory;
+  readonly table?: Table;
+  /** What is left, and whether it survives the loss of a node. */
+  readonly afterwards: readonly Block[];
+}
+
+export function planPartsOf(plan: Plan | NoPlan, loss?: NodeLoss): PlanParts {
   const headline = planHeadline(plan);
   if (!(plan instanceof Plan))
-    return { verdict: 'unknown', headline, evidence: [paragraph(planReason(plan))], smallPrint: [] };
+    return { story: { verdict: planVerdictOf(plan), headline, evidence: [paragraph(planReason(plan))], smallPrint: [] }, afterwards: [] };
   const { judgement } = plan;
   const relief = plan.relief();
   const causes = [...causeSentences(judgement, plan.layout), ...(relief ? [planReliefText(relief)] : [])];
-  const remedies = plan.remedies().map((remedy) => prose(`• ${planRemedyText(remedy)}.`));
-  const cures: Block[] = [
-    {
-      kind: 'list',
-      items: [[remedies.length > 1 ? 'Each of these starts every pod:' : 'This starts every pod:'], ...remedies],
-    },
-  ];
+  const items = (causes.length > 0 ? causes : [assuranceText(judgement)]).map(prose);
   return {
-    verdict: judgement.verdict,
-    headline,
-    evidence: [
-      { kind: 'list', items: (causes.length > 0 ? causes : [assuranceText(judgement)]).map(prose) },
-      ...(remedies.length > 0 ? cures : []),
-      workloadTable(plan.layout()),
-      ...leftoverBlocks(plan.layout()),
-      ...(loss ? [paragraph(nodeLossText(loss))] : []),
-    ],
-    smallPrint: smallPrintOf(plan).map(prose),
+    story: { verdict: judgement.verdict, headline, evidence: [{ kind: 'list', items }], smallPrint: smallPrintOf(plan).map(prose) },
+    table: workloadTable(plan.layout()),
+    afterwards: [...leftoverBlocks(plan.layout()), ...(loss ? [paragraph(nodeLossText(loss))] : [])],
   };
+}
+
+/** With `loss`, it also tells whether the plan survives the loss of a node. */
+export function tellPlan(plan: Plan | NoPlan, loss?: NodeLoss): PlanStory {
+  const { story, table, afterwards } = planPartsOf(plan, loss);
+  const remedies = (plan instanceof Plan ? plan.remedies() : []).map((remedy) => prose(`• ${planRemedyText(remedy)}.`));
+  const lead = [`${remedies.length > 1 ? 'Each of these starts' : 'This starts'} every pod:`];
+  const cures: Block[] = remedies.length > 0 ? [{ kind: 'list', items: [lead, ...remedies] }] : [];
+  return { ...story, evidence: [...story.evidence, ...cures, ...(table ? [table] : []), ...afterwards] };
 }
