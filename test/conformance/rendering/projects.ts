@@ -25,9 +25,10 @@ const PUBLIC = {
   kuberay: [
     chart('helm-chart/kuberay-apiserver'),
     chart('helm-chart/kuberay-operator'),
-    overlay('apiserver/deploy/local/secure'), overlay('apiserver/deploy/local/e2e'),
+    overlay('apiserver/deploy/local/secure'),
+    overlay('apiserver/deploy/local/e2e'),
   ],
-  kueue: [chart('cmd/experimental/kueue-priority-booster/charts/kueue-priority-booster'), overlay('config/kueueviz')],
+  kueue: [chart('charts/kueue'), overlay('config/kueueviz')],
   trainer: [overlay('manifests/base/manager')],
   kserve: [chart('charts/kserve-resources'), overlay('config/localmodels')],
   'talos-argocd-proxmox': [overlay('my-apps/development/posthog')],

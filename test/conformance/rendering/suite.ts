@@ -33,6 +33,7 @@ function sourcesOf(judge, entry) {
 /** Plants until the API server has refused `count` mistakes. Also gives those that the program refuses, or nobody. */
 async function plantIn(judge, oracle, random, count) {
   const clean = oracle.render();
+  if (!clean) throw new Error(`${JSON.stringify(oracle.entry)} does not render.`);
   const refusedAnyway = await oracle.refusedAmong(clean);
   const places = sourcesOf(judge, oracle.entry);
   const [cases, tried] = [[], new Set()];
@@ -66,7 +67,8 @@ async function forEachRelease(referee, projects, use) {
         const judge = new Judge(folder, entry);
         const unplanted = await judge.errors();
         // The oracle has no guard of its own against a remote base.
-        if (!judge.release.judged.output) throw new Error(`${project.name}: ${JSON.stringify(judge.release.judged.result)}`);
+        if (!judge.release.judged.output)
+          throw new Error(`${project.name}: ${JSON.stringify(judge.release.judged.result)}`);
         await use({
           project: project.name,
           index,
