@@ -59,6 +59,8 @@ export interface Renderer {
   /** Those in which a user of the release makes choices: values files, kustomizations. */
   readonly settings: ReadonlySet<string>;
   explain(stderr: string): Runs<Failure[] | Skipped>;
+  /** The `kind` of an object of the output, if only one place can have written it. That spares a run. */
+  soleKind(document: ManifestDocument): Location | undefined;
   /** One origin for each spot. */
   trace(output: ManifestFile, spots: readonly Spot[]): Runs<Origin[]>;
   /** The stretches of `manifests` that are known to be in the output. */

@@ -83,7 +83,10 @@ export class Rendering {
   }
 
   originOf(spot: Spot): Origin | undefined {
-    return this.origins.get(spot.document)?.get(keyOf(spot));
+    const { document, path, on, isMistake } = spot;
+    const isKind = on === 'key' && !isMistake && path.join() === 'kind';
+    const sole = isKind && !(this.renderer instanceof Skipped) && this.renderer.soleKind(document);
+    return sole ? { ...sole, via: [] } : this.origins.get(document)?.get(keyOf(spot));
   }
 
   /** The stretches of `manifests` that are known to be in the output. */

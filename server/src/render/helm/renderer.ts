@@ -84,6 +84,15 @@ export function helmRenderer(release: ChartRelease, sources: Sources, target: Ta
           return new ManifestFile('invalid', 'stdout' in outcome ? outcome.stdout : '');
         },
       }),
+    soleKind({ text, root }) {
+      const file = sources.fileAt(fileNamed(/^# Source: (.*)/.exec(text)?.[1] ?? '', charts) ?? '');
+      const [only, other] = [...(file?.text.matchAll(/^kind: *(\w+)\s*$/gm) ?? [])].filter(
+        ([, kind]) => kind === root.get('kind').string,
+      );
+      return file && only && !other
+        ? { path: file.path, start: only.index, end: only.index + 'kind'.length }
+        : undefined;
+    },
     trace: (output, spots) =>
       cached(tracers, output, () => new Tracer(view(), new HelmOutput(output), prober())).trace(spots),
     *coverage() {

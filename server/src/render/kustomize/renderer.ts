@@ -1,10 +1,10 @@
-import { cached } from '../../base/collections';
+import { cached, groupBy, once } from '../../base/collections';
 import type { ManifestDocument } from '../../manifest/document';
 import { ManifestFile } from '../../manifest/file';
 import type { OverlayRelease } from '../release';
 import type { Renderer, Skipped } from '../renderer';
 import type { Sources } from '../sources';
-import { Build } from './build';
+import { Build, objectsIn } from './build';
 import { explainFailure } from './failure';
 import { type Lineage, Marks } from './lineage';
 import { originOf } from './origins';
@@ -19,6 +19,12 @@ export function kustomizeRenderer({ folder }: OverlayRelease, sources: Sources):
   ]);
   const files = new Set(written.map(({ file }) => file));
   const lineages = new Map<ManifestDocument, Lineage>();
+  const basesByKind = once(() =>
+    groupBy(
+      steps.flatMap(({ resources }) => resources.flatMap(objectsIn)),
+      ({ field }) => field.get('kind').string,
+    ),
+  );
   let probe: { marks: Marks; output: ManifestFile } | undefined;
   return {
     job: failures.length > 0 ? failures : build.job(),
@@ -27,6 +33,10 @@ export function kustomizeRenderer({ folder }: OverlayRelease, sources: Sources):
     // eslint-disable-next-line require-yield -- Kustomize's words are enough
     *explain(stderr) {
       return explainFailure(stderr, build);
+    },
+    soleKind({ root }) {
+      const [only, other] = basesByKind().get(root.get('kind').string) ?? [];
+      return other ? undefined : only?.passage.locateField(only.field.get('kind').path, 'key');
     },
     *trace(output, spots) {
       if (!probe) {
