@@ -86,9 +86,7 @@ export async function runJob(job: Job, signal?: AbortSignal): Promise<Outcome> {
     signal?.throwIfAborted();
     return { is: 'stopped', reason: `a temporary copy could not be made: ${causeOf(error)}` };
   } finally {
-    const removal = folder && rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
-    // An answer need not wait for that, but a server that is shutting down must.
-    if (signal?.aborted) await removal;
+    if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
   }
 }
 
