@@ -1,4 +1,4 @@
-import { dashed, device, inDomain, pci, pool, range, standard, uuid, version } from './slices';
+import { SHAREABLE, dashed, device, inDomain, pci, pool, range, standard, stepped, uuid, version } from './slices';
 
 const MI300X = {
   whole: {
@@ -34,20 +34,49 @@ export function mi300x(node, cards, mode) {
   return pool('gpu.amd.com', node, devices);
 }
 
-export function intelGpus(node) {
+const busOf = ({ pcieRoot }) => pcieRoot.slice(-2);
+
+export function intelGpus(node, capacity: object = { memory: '24480Mi', millicores: '1k' }, rest = {}) {
   const devices = range(2).map((slot) => {
     const model = { family: 'Arc Pro B-Series', model: 'B60', pciId: '0xe211' };
-    const state = { type: 'gpu', driver: 'xe', health: 'Healthy', sriov: true, pciAddress: pci(slot).pciBusID };
-    const capacity = { memory: '24480Mi', millicores: '1k' };
-    return device(`${dashed(pci(slot).pciBusID)}-0xe211`, { ...model, ...state, ...standard(pci(slot)) }, capacity);
+    const state = {
+      type: 'gpu',
+      driver: 'xe',
+      health: 'Healthy',
+      sriov: true,
+      pciAddress: pci(slot).pciBusID,
+      pciRoot: busOf(pci(slot)),
+    };
+    return device(
+      `${dashed(pci(slot).pciBusID)}-0xe211`,
+      { ...model, ...state, ...standard(pci(slot)) },
+      capacity,
+      rest,
+    );
   });
   return pool('gpu.intel.com', node, devices);
+}
+
+/** A claim takes one share, and nothing else unless it asks. */
+export function sharedIntelGpus(node) {
+  const capacity = {
+    memory: stepped('24480Mi', '0', '0', '1Mi'),
+    millicores: stepped('1k', '0', '0', undefined),
+    shares: stepped('4', '1', '1', '1'),
+  };
+  return intelGpus(node, capacity, SHAREABLE);
 }
 
 export function gaudi(node) {
   const devices = range(8).map((slot) => {
     const { pcieRoot, pciBusID } = pci(slot, 1);
-    const attributes = { model: 'Gaudi2', serial: `AN0000000${slot}`, healthy: true, ...standard({ pcieRoot }) };
+    const attributes = {
+      model: 'Gaudi2',
+      serial: `AN0000000${slot}`,
+      healthy: true,
+      pciRoot: busOf({ pcieRoot }),
+      ...standard({ pcieRoot }),
+    };
     return device(`${dashed(pciBusID)}-0x1020`, attributes);
   });
   return pool('gaudi.intel.com', node, devices);
@@ -76,12 +105,17 @@ export function tpu(node) {
   );
 }
 
+/** What a Neuron device has in common with its neighbours, and with its EFA. */
+export function deviceGroups(node, i) {
+  const groups = [1, 4, 8, 16].map((size) => [
+    `devicegroup${size}_id`,
+    uuid(node, size, Math.floor(i / size)).slice(0, 8),
+  ]);
+  return inDomain('resource.aws.com', Object.fromEntries(groups));
+}
+
 export function neuron(node) {
   const devices = range(16).map((i) => {
-    const groups = [1, 4, 8, 16].map((size) => [
-      `devicegroup${size}_id`,
-      uuid(node, size, Math.floor(i / size)).slice(0, 8),
-    ]);
     return device(`neuron-device-${i}`, {
       deviceId: i,
       instanceType: 'trn2.48xlarge',
@@ -93,7 +127,7 @@ export function neuron(node) {
       topology_y: i % 4,
       topology4_id: Math.floor(i / 4),
       topology8_id: Math.floor(i / 8),
-      ...inDomain('resource.aws.com', Object.fromEntries(groups)),
+      ...deviceGroups(node, i),
     });
   });
   return pool('neuron.aws.com', node, devices);

@@ -1,6 +1,6 @@
-import { gaudi, intelGpus, mi300x, neuron, qat, tpu } from './accelerators';
+import { deviceGroups, gaudi, intelGpus, mi300x, neuron, qat, sharedIntelGpus, tpu } from './accelerators';
 import { exampleGpus, partitionedExampleGpus, sharedExampleDevices } from './example';
-import { cpusByNumaNode, individualCpus, nics, virtualFunctions } from './hosts';
+import { cpusByNumaNode, efas, individualCpus, nics, virtualFunctions } from './hosts';
 import {
   A100,
   H100,
@@ -38,6 +38,11 @@ const SAMPLES = [
     nodes('h100', 4, (node) => h100Node(node, 4)),
   ],
   ['nvidia-a100-vfio', '1 node of 8 NVIDIA A100 40GB for passthrough', passthrough('a100-a')],
+  [
+    'nvidia-a100-efa',
+    '2 nodes of 8 NVIDIA A100 40GB and 4 AWS Elastic Fabric Adapters',
+    nodes('a100', 2, (node) => [...gpus(A100, node, 8), ...efas(node, 4)]),
+  ],
   ['amd-mi300x', '2 nodes of 8 AMD MI300X', nodes('mi300x', 2, (node) => mi300x(node, 8, 'whole'))],
   ['amd-mi300x-partitioned', '1 node of 2 AMD MI300X in 8 partitions each', mi300x('mi300x-a', 2, 'partitioned')],
   [
@@ -45,8 +50,14 @@ const SAMPLES = [
     '1 node of 2 Intel Arc Pro B60, 8 Gaudi 2 and 4 QuickAssist functions',
     [intelGpus, gaudi, qat].flatMap((slices) => slices('intel-a')),
   ],
+  ['intel-shares', '1 node of 2 Intel Arc Pro B60 with 4 shares each', sharedIntelGpus('intel-a')],
   ['google-tpu', '2 nodes of 4 Google TPU v6e chips', nodes('tpu', 2, tpu)],
   ['aws-neuron', '1 node of 16 AWS Trainium2 devices', neuron('trn2-a')],
+  [
+    'aws-neuron-efa',
+    '1 node of 16 AWS Trainium2 devices, each beside an Elastic Fabric Adapter',
+    [...neuron('trn2-a'), ...efas('trn2-a', 16, (slot) => deviceGroups('trn2-a', slot))],
+  ],
   ['sriov', '1 node of 2 NICs with 4 virtual functions each', virtualFunctions('sriov-a')],
   ['cpu-numa', '1 node of 2 NUMA nodes with 64 CPUs each', cpusByNumaNode('cpu-a')],
   ['cpu-individual', '1 node of 24 single CPUs, 16 of them on performance cores', individualCpus('cpu-a')],

@@ -32,6 +32,23 @@ export function nics(node) {
   return pool('dra.net', node, [...rdma, nic(node, pci(8), { ifName: 'eth1', rdma: false, numaNode: 0 })]);
 }
 
+/** An EFA has no network interface. Each is under the root of one accelerator. */
+export function efas(node, count, more = (_slot) => ({})) {
+  const devices = range(count).map((slot) => {
+    const { pcieRoot, pciBusID } = pci(slot, 1);
+    const attributes = inDomain('dra.net', {
+      numaNode: Math.floor((2 * slot) / count),
+      pciAddress: pciBusID,
+      pciDevice: 'Elastic Fabric Adapter (EFA)',
+      pciVendor: 'Amazon.com, Inc.',
+      rdma: true,
+      rdmaDevice: `rdmap${16 * (slot + 1)}s0`,
+    });
+    return device(`pci-${dashed(pciBusID)}`, { ...attributes, ...standard({ pcieRoot }), ...more(slot) });
+  });
+  return pool('dra.net', node, devices);
+}
+
 export function virtualFunctions(node) {
   const driver = 'sriovnetwork.k8snetworkplumbingwg.io';
   const devices = range(8).map((i) => {

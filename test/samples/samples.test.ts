@@ -42,7 +42,7 @@ test('samples are tried in order, shareable ones first when capacity is requeste
   expect(listSamples(readBundled)[0].name).toBe('nvidia-h100');
   expect(names(['gpu.example.com'], false)).toEqual(['example', 'example-shared', 'example-partitioned']);
   expect(names(['gpu.example.com'], true)).toEqual(['example-shared', 'example', 'example-partitioned']);
-  expect(names(['gpu.nvidia.com', 'dra.net'], false)).toEqual(['nvidia-h100-rdma']);
+  expect(names(['gpu.nvidia.com', 'dra.net'], false)).toEqual(['nvidia-h100-rdma', 'nvidia-a100-efa']);
   expect(names(['cards.example.org'], false)).toEqual([]);
 });
 

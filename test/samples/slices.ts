@@ -19,7 +19,7 @@ export function uuid(...parts) {
 
 /** Each slot of a node has a PCIe root of its own, with room for several functions under it. */
 export function pci(slot, position = 0) {
-  const bus = 0x10 * (slot + 1);
+  const bus = (0x10 * (slot + 1)) % 0x100;
   return { pcieRoot: `pci0000:${hex(bus)}`, pciBusID: `0000:${hex(bus + 1 + position)}:00.0` };
 }
 

@@ -116,7 +116,7 @@ function projectsOf(paths: readonly string[]): Project[] {
 function readOverrides(options: Options): Settings {
   const gates = (options['feature-gates'] ?? []).flatMap((list) => list.split(',')).filter((pair) => pair.trim());
   const featureGates = gates.map((pair): [string, boolean] => {
-    const [, name, state] = /^\s*(\w+)\s*=\s*(true|false)\s*$/i.exec(pair) ?? [];
+    const [, name, state] = /^\s*((?:[\w.-]+\/)?\w+)\s*=\s*(true|false)\s*$/i.exec(pair) ?? [];
     if (!name) throw new UsageError(`--feature-gates takes NAME=true or NAME=false, not "${pair}".`);
     return [name, state?.toLowerCase() === 'true'];
   });

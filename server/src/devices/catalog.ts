@@ -6,6 +6,16 @@ import { inferSchemas } from './inferSchemas';
 import type { Inventory } from './inventoryModel';
 import { readDriverSchema } from './readDriverSchema';
 
+/** Device plugins whose DRA driver installs a class for the same devices, without naming the resource. */
+const PLUGIN_CLASSES = new Map([
+  ['amd.com/gpu', 'gpu.amd.com'],
+  ['gpu.intel.com/i915', 'gpu.intel.com'],
+  ['gpu.intel.com/xe', 'gpu.intel.com'],
+  ['habana.ai/gaudi', 'gaudi.intel.com'],
+  ['google.com/tpu', 'tpu.google.com'],
+  ['aws.amazon.com/neuron', 'neuron.aws.com'],
+]);
+
 const bundled = new WeakMap<ReadBundled, readonly DriverSchema[]>();
 
 function readBundledSchemas(read: ReadBundled): readonly DriverSchema[] {
@@ -31,6 +41,7 @@ function withSharedNames(schema: DriverSchema, all: readonly DriverSchema[]): Dr
       ...own,
       types: own.types.length > 0 ? own.types : base.types,
       description: own.description ?? base.description,
+      perCluster: own.perCluster ?? base.perCluster,
       values: own.values ?? base.values,
       examples: own.examples.length > 0 ? own.examples : base.examples,
     };
@@ -74,6 +85,10 @@ export class DriverCatalog {
     return this.schemas().find(({ name, shared }) => name === driver && !shared);
   }
 
+  driverNames(): string[] {
+    return this.schemas().flatMap(({ name, shared }) => (shared ? [] : name));
+  }
+
   /** The schema that owns the domain, if any, and then the others that publish names in it. */
   forDomain(domain: string): DriverSchema[] {
     const publishes = (schema: DriverSchema): boolean =>
@@ -93,5 +108,24 @@ export class DriverCatalog {
 
   deviceClass(name: string): DriverClass | undefined {
     return this.deviceClasses().find((deviceClass) => deviceClass.name === name);
+  }
+
+  /** For each well-known extended resource, the class that stands for the same devices. */
+  readonly classesOfResources = once((): readonly DriverClass[] => [
+    ...this.deviceClasses().filter(({ extendedResourceName }) => extendedResourceName),
+    ...[...PLUGIN_CLASSES].flatMap(([extendedResourceName, name]) => {
+      const found = this.deviceClass(name);
+      return found ? { ...found, extendedResourceName } : [];
+    }),
+  ]);
+
+  /** The driver of the devices that a name such as `nvidia.com/gpu` stands for. */
+  driverOfResource(resource: string): string | undefined {
+    const [domain = '', name] = resource.toLowerCase().split('/');
+    const ofClass = this.classesOfResources().find((one) => one.extendedResourceName === resource.toLowerCase());
+    const named = [`${name}.${domain}`, domain].flatMap(
+      (guess) => this.forDriver(guess)?.name ?? this.deviceClass(guess)?.driver ?? [],
+    );
+    return ofClass?.driver ?? named[0];
   }
 }

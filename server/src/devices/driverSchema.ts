@@ -1,4 +1,6 @@
+import type { Quantity } from '../kube/quantity';
 import type { Scalar, TypeSchema } from '../kube/schema';
+import type { Value } from '../kube/value';
 
 /** The two maps of a device that a selector can read. */
 export type NameKind = 'attributes' | 'capacity';
@@ -25,6 +27,8 @@ export interface NameSchema extends QualifiedName {
   readonly examples: readonly Scalar[];
   /** For all devices, or by device type, where a type that is left out never has it. */
   readonly presence: Presence | ReadonlyMap<string, Presence>;
+  /** Its values are particular to one cluster, as IDs and addresses are, so a sample's prove nothing. */
+  readonly perCluster?: boolean;
   /** Seen in an inventory, not declared. */
   readonly observed?: true;
   readonly since?: string;
@@ -47,8 +51,32 @@ export interface DriverClass {
   readonly extendedResourceName?: string;
 }
 
+/** A feature gate of the driver's own. */
+export interface DriverGate {
+  readonly name: string;
+  readonly description?: string;
+  readonly default: boolean;
+}
+
+export interface ParameterSchema extends TypeSchema {
+  readonly fields?: ReadonlyMap<string, ParameterSchema>;
+  readonly items?: ParameterSchema;
+  readonly minimum?: Quantity;
+  readonly maximum?: Quantity;
+  /** The gate without which the driver refuses the field, or that of each value that needs one. */
+  readonly featureGate?: string | ReadonlyMap<string, string>;
+}
+
+/** The devices of one node, as a ResourceSlice lists them, and how many such nodes there are. */
+export interface SampleNode {
+  readonly description?: string;
+  readonly nodes: number;
+  readonly devices: readonly Value[];
+  readonly sharedCounters: readonly Value[];
+}
+
 /** One form of a driver's `opaque.parameters`. */
-export interface ParametersKind extends TypeSchema {
+export interface ParametersKind extends ParameterSchema {
   readonly apiVersion?: string;
   readonly kind?: string;
   /** The only device types that it configures, by name; absent if it suits any. */
@@ -68,6 +96,10 @@ export interface DriverSchema {
   readonly open: boolean;
   /** Whether a device reaches only the containers that list its claim, or the whole pod; absent if not known. */
   readonly deliversTo?: (typeof RECIPIENTS)[number];
+  /** It prepares a claim only if that holds all its devices on the node. The scheduler does not know. */
+  readonly wholeNode?: boolean;
+  readonly featureGates: readonly DriverGate[];
+  readonly sample?: SampleNode;
   readonly deviceTypes: readonly DeviceType[];
   readonly attributes: readonly NameSchema[];
   readonly capacity: readonly NameSchema[];

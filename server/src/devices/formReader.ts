@@ -49,12 +49,29 @@ export class FormReader {
     return field.string ?? field.number ?? field.boolean ?? this.report(field, 'must be a string, number or boolean');
   }
 
+  /** A list of scalars, each of one of `types`, if any are given. */
+  values(field: Field, types: readonly string[]): Scalar[] | undefined {
+    if (field.isUnset) return undefined;
+    return this.items(field).flatMap((item) => {
+      const value = this.scalar(item);
+      if (value !== undefined && types.length > 0 && !types.some((type) => suits(value, type)))
+        this.report(item, `must be of type ${types.join(' or ')}`);
+      return value ?? [];
+    });
+  }
+
   choice<T extends string>(field: Field, choices: readonly T[]): T | undefined {
     const choice = choices.find((candidate) => candidate === field.value);
     if (choice !== undefined) return choice;
     if (field.isUnset) return this.report(field, `is required. Use one of: ${choices.join(', ')}`);
     return this.report(field, `is not a known value. ${advice(field.string ?? '', choices)}`);
   }
+}
+
+function suits(value: Scalar, type: string): boolean {
+  if (type === 'any' || type === 'quantity') return true;
+  if (type.startsWith('int')) return Number.isInteger(value);
+  return typeof value === (type.startsWith('bool') ? 'boolean' : 'string');
 }
 
 function advice(word: string, choices: readonly string[]): string {

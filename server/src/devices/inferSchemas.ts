@@ -5,8 +5,6 @@ import type { Scalar } from '../kube/schema';
 import { type DriverSchema, type NameSchema, type NameType, qualify } from './driverSchema';
 import type { Attribute, Capacity, Inventory } from './inventoryModel';
 
-const MOST_EXAMPLES = 20;
-
 export function attributeType({ type, isList }: Attribute): NameType {
   return isList ? `${type}s` : type;
 }
@@ -33,7 +31,7 @@ function inferNames(maps: readonly ReadonlyMap<string, Attribute | Capacity>[]):
       key: all.find((entry) => 'key' in entry)?.key ?? fullName,
       ...qualify(fullName, ''),
       types: [...new Set(all.map((entry) => ('key' in entry ? 'quantity' : attributeType(entry))))],
-      examples: [...new Set(all.slice(0, MOST_EXAMPLES).flatMap(scalarsOf))],
+      examples: [...new Set(all.flatMap(scalarsOf))],
       presence: count === maps.length ? 'always' : 'sometimes',
       observed: true,
     };
@@ -47,6 +45,7 @@ export function inferSchemas(inventory: Inventory): DriverSchema[] {
     shared: false,
     origin: 'inferred',
     open: true,
+    featureGates: [],
     deviceTypes: [],
     attributes: inferNames(devices.map((device) => device.attributes)),
     capacity: inferNames(devices.map((device) => device.capacity)),

@@ -2,7 +2,8 @@ import { nearest } from '../base/nearest';
 import { didYouMean, fewListed } from '../base/words';
 import type { DriverCatalog } from './catalog';
 import { NUMBER_PLACEHOLDER, findName, qualify } from './driverSchema';
-import type { DriverSchema, NameKind, NameSchema, QualifiedName } from './driverSchema';
+import type { DriverSchema, NameKind, NameSchema, NameType, QualifiedName } from './driverSchema';
+import { describeType } from './values';
 
 export const NOUNS: Readonly<Record<NameKind, string>> = { attributes: 'attribute', capacity: 'capacity' };
 
@@ -16,6 +17,8 @@ export interface NameProblem {
   readonly meant?: KindAndName;
   /** A near miss of a name in a closed schema: a mistake even in code that is ready for the name to be missing. */
   readonly evident: boolean;
+  /** `meant` is alike in meaning, and not in spelling. */
+  readonly isRelated?: boolean;
 }
 
 /** Where a name is used. */
@@ -23,6 +26,8 @@ export interface NameUse {
   /** The drivers whose devices it is looked for on; `undefined` if they could be any. */
   readonly drivers?: readonly string[];
   readonly className?: string;
+  /** Whether an attribute of one of these types would do there. By default any would. */
+  readonly suits?: (types: readonly NameType[]) => boolean;
 }
 
 /** The same letters but for case and order, or with one left out: too close to be a name of its own. */
@@ -34,6 +39,11 @@ export function slipFor(word: string, names: Iterable<string>): string | undefin
     word,
     [...names].filter((name) => letters(name) === letters(word) || lacksOne(name)),
   );
+}
+
+/** For a name that no driver can have. */
+export function likelyDriver(catalog: DriverCatalog, written: string): string | undefined {
+  return catalog.driverOfResource(written) ?? nearest(written, catalog.driverNames());
 }
 
 function everySchema(catalog: DriverCatalog): DriverSchema[] {
@@ -76,10 +86,24 @@ function namesIn(schemas: readonly DriverSchema[], like: string): KindAndName[] 
   );
 }
 
-export function suggestName(written: KindAndName, meant: KindAndName | undefined): string {
-  if (!meant) return '';
-  const name = meant.domain === written.domain ? meant.name : `${meant.domain}/${meant.name}`;
-  return meant.kind === written.kind ? didYouMean(name) : ` Did you mean the ${NOUNS[meant.kind]} \`${name}\`?`;
+function typesOf(definitions: readonly NameSchema[]): NameType[] {
+  return [...new Set(definitions.flatMap(({ types }) => types))];
+}
+
+/** A name of a type that would not do is mentioned, and is not taken to be meant: the written one may be a newer name. */
+export function suggestName(
+  catalog: DriverCatalog,
+  written: KindAndName,
+  near: KindAndName | undefined,
+  { drivers, suits }: NameUse,
+): { hint: string; meant?: KindAndName } {
+  if (!near) return { hint: '' };
+  const name = near.domain === written.domain ? near.name : `${near.domain}/${near.name}`;
+  const types = typesOf(definitionsOf(catalog, near.kind, near, drivers));
+  if (near.name !== written.name && types.length > 0 && suits?.(types) === false)
+    return { hint: ` The nearest name is \`${name}\`, which is ${types.map(describeType).join(' or ')}.` };
+  const hint = near.kind === written.kind ? didYouMean(name) : ` Did you mean the ${NOUNS[near.kind]} \`${name}\`?`;
+  return { hint, meant: near };
 }
 
 /** The likeliest name among those that these schemas list: the same one elsewhere, or a near one. */
@@ -101,8 +125,8 @@ export function nameProblem(catalog: DriverCatalog, written: KindAndName, use: N
   const { kind, domain, name } = written;
   const definitions = definitionsOf(catalog, kind, written, use.drivers);
   if (definitions.some(({ removed }) => !removed))
-    return otherDriver(catalog, written, use) ?? retirement(written, definitions);
-  if (definitions.length > 0) return retirement(written, definitions);
+    return otherDriver(catalog, written, use) ?? retirement(catalog, written, definitions);
+  if (definitions.length > 0) return retirement(catalog, written, definitions);
 
   const otherKind = kind === 'capacity' ? 'attributes' : 'capacity';
   if (definitionsOf(catalog, otherKind, written).some(({ removed }) => !removed)) {
@@ -124,15 +148,14 @@ export function nameProblem(catalog: DriverCatalog, written: KindAndName, use: N
     : owners.length > 0
       ? owners
       : publishers;
-  const meant = likelyName(written, sources, closed ? nearest : slipFor);
+  const near = likelyName(written, sources, closed ? nearest : slipFor);
+  const { hint, meant } = suggestName(catalog, written, near ?? relatedName(written, sources), use);
   // What was only inferred is for the inventory's own devices to bear out.
-  if (!closed && (!meant || authority?.origin === 'inferred')) return undefined;
+  if (!closed && (!near || !meant || authority?.origin === 'inferred')) return undefined;
   const others = namesIn(sources, name).filter((other) => other.kind === kind && other.domain === domain);
-  const hint =
-    suggestName(written, meant ?? relatedName(written, sources)) ||
-    (others.length > 0 ? ` It has ${fewListed([...new Set(others.map((other) => other.name))])}.` : '');
-  const message = `\`${domain}\` has no ${closed ? '' : 'known '}${NOUNS[kind]} \`${name}\`.${hint}`;
-  return { fault: 'name', message, meant, evident: closed && meant?.domain === domain };
+  const list = others.length > 0 ? ` It has ${fewListed([...new Set(others.map((other) => other.name))])}.` : '';
+  const message = `\`${domain}\` has no ${closed ? '' : 'known '}${NOUNS[kind]} \`${name}\`.${hint || list}`;
+  return { fault: 'name', message, meant, evident: closed && !!near && meant?.domain === domain, isRelated: !near };
 }
 
 function isClosed(catalog: DriverCatalog, domain: string): boolean {
@@ -147,7 +170,7 @@ const SYNONYMS: Readonly<Record<string, RegExp>> = {
   cudaComputeCapability: /computeCap|cudaM(aj|in)or/i,
 };
 
-/** A name that is too far off to be a slip, such as `memory` for `memoryGiB`. Its values may differ, so it is no fix. */
+/** A name that is too far off to be a slip, such as `memory` for `memoryGiB`. */
 function relatedName(written: KindAndName, schemas: readonly DriverSchema[]): KindAndName | undefined {
   const names = namesIn(schemas, written.name).filter(({ domain }) => domain === written.domain);
   const lower = written.name.toLowerCase();
@@ -162,14 +185,22 @@ function schemasOf(catalog: DriverCatalog, drivers: readonly string[] = []): Dri
   return everySchema(catalog).filter((schema) => drivers.includes(schema.name));
 }
 
-function retirement(written: KindAndName, definitions: readonly NameSchema[]): NameProblem | undefined {
+function retirement(
+  catalog: DriverCatalog,
+  written: KindAndName,
+  definitions: readonly NameSchema[],
+): NameProblem | undefined {
   const { kind, domain, name } = written;
   const { removed } = definitions.every((entry) => entry.removed) ? (definitions[0] ?? {}) : {};
   const deprecated = definitions.find((entry) => entry.deprecated)?.deprecated;
   if (!removed && !deprecated) return undefined;
   const use = (removed ?? deprecated)?.use;
-  const meant = use === undefined ? undefined : { kind, ...qualify(use, domain) };
-  const instead = use === undefined ? '' : ` Use \`${use}\`.`;
+  const successor = use === undefined ? undefined : { kind, ...qualify(use, domain) };
+  const [before, after] = [typesOf(definitions), successor ? typesOf(definitionsOf(catalog, kind, successor)) : []];
+  const differs = before.length > 0 && after.length > 0 && !after.some((type) => before.includes(type));
+  const meant = differs ? undefined : successor;
+  const which = differs ? `, which is ${after.map(describeType).join(' or ')}` : '';
+  const instead = use === undefined ? '' : ` Use \`${use}\`${which}.`;
   if (!removed) {
     const message = `\`${name}\` is deprecated${deprecated?.since ? ` since ${deprecated.since}` : ''}.${instead}`;
     return { fault: 'deprecated', message, meant, evident: false };
@@ -180,12 +211,13 @@ function retirement(written: KindAndName, definitions: readonly NameSchema[]): N
 }
 
 /** A real name, looked for on the devices of a driver that does not have it. */
-function otherDriver(catalog: DriverCatalog, written: KindAndName, { drivers }: NameUse): NameProblem | undefined {
+function otherDriver(catalog: DriverCatalog, written: KindAndName, use: NameUse): NameProblem | undefined {
   const { kind, domain, name } = written;
+  const { drivers } = use;
   if (!drivers || drivers.some((driver) => driverMayPublish(catalog, driver, kind, written))) return undefined;
-  const meant = likelyName(written, schemasOf(catalog, drivers));
+  const { hint, meant } = suggestName(catalog, written, likelyName(written, schemasOf(catalog, drivers)), use);
   const message = `Devices of ${fewListed(drivers)} have no ${NOUNS[kind]} \`${domain}/${name}\`.`;
-  return { fault: 'name', message: message + suggestName(written, meant), meant, evident: false };
+  return { fault: 'name', message: message + hint, meant, evident: false };
 }
 
 function unknownDomain(catalog: DriverCatalog, written: KindAndName, use: NameUse): NameProblem | undefined {
@@ -204,7 +236,12 @@ function unknownDomain(catalog: DriverCatalog, written: KindAndName, use: NameUs
   const classDriver = catalog.deviceClass(domain)?.driver ?? (domain === className ? home : undefined);
   if (classDriver !== undefined && classDriver !== domain)
     return problem(`\`${domain}\` is a DeviceClass, not a domain of names.`, classDriver, false);
-  if (domain.includes('/')) return problem(`\`${domain}\` is not a domain: a domain has no \`/\`.`, home, false);
+  if (domain.includes('/'))
+    return problem(
+      `\`${domain}\` is not a domain: a domain has no \`/\`.`,
+      home ?? catalog.driverOfResource(domain),
+      false,
+    );
   const slip = slipFor(domain, domainsWithName(everySchema(catalog)));
   if (slip !== undefined)
     return problem(`No known driver has the domain \`${domain}\`.`, slip, isClosed(catalog, slip));

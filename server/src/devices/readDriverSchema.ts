@@ -1,5 +1,5 @@
 import { Field } from '../kube/field';
-import type { Scalar, TypeSchema } from '../kube/schema';
+import type { Scalar } from '../kube/schema';
 import { isMap, type Value } from '../kube/value';
 import {
   ATTRIBUTE_TYPES,
@@ -9,19 +9,22 @@ import {
   type NameKind,
   type NameSchema,
   type NameType,
-  type ParametersKind,
   type Presence,
   qualify,
   RECIPIENTS,
+  type SampleNode,
 } from './driverSchema';
 import { type FormProblem, FormReader } from './formReader';
+import { readGates, readParameters } from './readParameters';
 
 const FORMAT_VERSION = 1;
-const SCHEMA_FIELDS = ['$schema', 'formatVersion', 'driver', 'domain', 'description', 'open', 'attributes', 'capacity'];
-const DRIVER_FIELDS = ['deliversTo', 'deviceTypes', 'deviceClasses', 'parameters'];
+const SCHEMA_FIELDS = ['$schema', 'formatVersion', 'driver', 'domain', 'description', 'sources', 'open', 'attributes', 'capacity']; // prettier-ignore
+const DRIVER_FIELDS = ['deliversTo', 'wholeNode', 'deviceTypes', 'deviceClasses', 'featureGates', 'parameters', 'sample']; // prettier-ignore
+const SOURCE_FIELDS = ['repository', 'commit', 'covers'];
 const CAPACITY_FIELDS = ['description', 'examples', 'presence', 'since', 'deprecated', 'removed'];
-const PARAMETER_TYPES = ['object', 'list', 'map', 'string', 'int', 'bool', 'quantity', 'any'] as const;
 const PRESENCES: readonly Presence[] = ['always', 'sometimes', 'never'];
+/** A sample is simulated as the user types. */
+const [MOST_SAMPLE_NODES, MOST_SAMPLE_DEVICES] = [64, 1024];
 const KEY = /^([a-z0-9.-]+\/)?[A-Za-z_]\w*(<N>\w*)?$/i;
 
 export interface DriverSchemaReading {
@@ -59,6 +62,9 @@ function readSchema(form: FormReader, root: Field, origin: DriverSchema['origin'
       ...qualify(key, name),
       ...readName(form, kind, field, deviceTypes),
     }));
+  const featureGates = readGates(form, root.get('featureGates'));
+  for (const source of form.items(root.get('sources')))
+    if (form.object(source, SOURCE_FIELDS)) for (const key of SOURCE_FIELDS) form.string(source.get(key));
   return {
     name,
     shared,
@@ -66,11 +72,34 @@ function readSchema(form: FormReader, root: Field, origin: DriverSchema['origin'
     description: form.string(root.get('description')),
     open: form.boolean(root.get('open')) ?? false,
     deliversTo: root.get('deliversTo').isUnset ? undefined : form.choice(root.get('deliversTo'), RECIPIENTS),
+    wholeNode: form.boolean(root.get('wholeNode')),
+    featureGates,
+    sample: readSample(form, root.get('sample')),
     deviceTypes,
     attributes: names('attributes'),
     capacity: names('capacity'),
     deviceClasses: form.entries(root.get('deviceClasses')).map(([key, field]) => readClass(form, key, field, name)),
-    parameters: form.items(root.get('parameters')).map((field) => readParametersKind(form, field, deviceTypes)),
+    parameters: readParameters(form, root.get('parameters'), { deviceTypes, featureGates }),
+  };
+}
+
+/** The devices themselves are judged as the API server would judge them, by `sampleProblems`. */
+function readSample(form: FormReader, field: Field): SampleNode | undefined {
+  if (field.isUnset || !form.object(field, ['description', 'nodes', 'devices', 'sharedCounters'])) return undefined;
+  const listed = (key: string): Value[] => form.items(field.get(key)).map(({ value }) => value ?? null);
+  const [devices, count] = [field.get('devices'), field.get('nodes')];
+  const nodes = count.isUnset ? 1 : (count.number ?? 0);
+  if (!Number.isInteger(nodes) || nodes < 1 || nodes > MOST_SAMPLE_NODES)
+    form.report(count, `must be a whole number from 1 to ${MOST_SAMPLE_NODES}`);
+  if (devices.isUnset || (Array.isArray(devices.value) && devices.value.length === 0))
+    form.report(devices, 'is required: list the devices of one node, as its ResourceSlices do');
+  if (devices.items().length > MOST_SAMPLE_DEVICES)
+    form.report(devices, `may have ${MOST_SAMPLE_DEVICES} items at most`);
+  return {
+    description: form.string(field.get('description')),
+    nodes,
+    devices: listed('devices'),
+    sharedCounters: listed('sharedCounters'),
   };
 }
 
@@ -93,7 +122,7 @@ function readName(
 ): Omit<NameSchema, 'key' | 'domain' | 'name'> {
   if (!KEY.test(String(field.key)))
     form.report(field, 'is not a valid name: write letters, digits and "_", after an optional "domain/"');
-  form.object(field, kind === 'capacity' ? CAPACITY_FIELDS : ['type', 'values', ...CAPACITY_FIELDS]);
+  form.object(field, kind === 'capacity' ? CAPACITY_FIELDS : ['type', 'values', 'perCluster', ...CAPACITY_FIELDS]);
   const types = kind === 'capacity' ? (['quantity'] as const) : readTypes(form, field.get('type'));
   const text = (...path: string[]): string | undefined => form.string(field.at(...path));
   const has = (key: string, release: string): boolean =>
@@ -101,9 +130,10 @@ function readName(
   return {
     types,
     description: text('description'),
-    values: readValues(form, field.get('values'), types),
-    examples: readValues(form, field.get('examples'), types) ?? [],
+    values: form.values(field.get('values'), types),
+    examples: form.values(field.get('examples'), types) ?? [],
     presence: readPresence(form, field.get('presence'), deviceTypes),
+    perCluster: form.boolean(field.get('perCluster')),
     since: text('since'),
     deprecated: has('deprecated', 'since')
       ? { since: text('deprecated', 'since'), use: text('deprecated', 'use') }
@@ -115,22 +145,6 @@ function readName(
 function readTypes(form: FormReader, field: Field): NameType[] {
   const fields = Array.isArray(field.value) ? field.items() : field.isSet ? [field] : [];
   return fields.flatMap((item) => form.choice(item, ATTRIBUTE_TYPES) ?? []);
-}
-
-function suits(value: Scalar, type: string): boolean {
-  if (type === 'any' || type === 'quantity') return true;
-  if (type.startsWith('int')) return Number.isInteger(value);
-  return typeof value === (type.startsWith('bool') ? 'boolean' : 'string');
-}
-
-function readValues(form: FormReader, field: Field, types: readonly string[]): Scalar[] | undefined {
-  if (field.isUnset) return undefined;
-  return form.items(field).flatMap((item) => {
-    const value = form.scalar(item);
-    if (value !== undefined && types.length > 0 && !types.some((type) => suits(value, type)))
-      form.report(item, `must be of type ${types.join(' or ')}`);
-    return value ?? [];
-  });
 }
 
 function readPresence(form: FormReader, field: Field, deviceTypes: readonly DeviceType[]): NameSchema['presence'] {
@@ -155,35 +169,5 @@ function readClass(form: FormReader, name: string, field: Field, driver: string)
       ? [`device.driver == ${JSON.stringify(driver)}`]
       : form.items(selectors).flatMap((item) => form.string(item) ?? []),
     extendedResourceName: form.string(field.get('extendedResourceName')),
-  };
-}
-
-function readParametersKind(form: FormReader, field: Field, deviceTypes: readonly DeviceType[]): ParametersKind {
-  form.object(field, ['apiVersion', 'kind', 'description', 'deviceTypes', 'fields']);
-  const [suited, typeNames] = [field.get('deviceTypes'), deviceTypes.map(({ name }) => name)];
-  return {
-    type: 'object',
-    apiVersion: form.string(field.get('apiVersion')),
-    kind: form.string(field.get('kind')),
-    deviceTypes: suited.isUnset ? undefined : form.items(suited).flatMap((item) => form.choice(item, typeNames) ?? []),
-    description: form.string(field.get('description')),
-    fields: readFields(form, field.get('fields')),
-  };
-}
-
-function readFields(form: FormReader, field: Field): TypeSchema['fields'] {
-  if (field.isUnset) return undefined;
-  return new Map(form.entries(field).map(([key, child]) => [key, readParameter(form, child)]));
-}
-
-function readParameter(form: FormReader, field: Field): TypeSchema {
-  if (!form.object(field, ['type', 'description', 'values', 'fields', 'items'])) return { type: 'any' };
-  const type = form.choice(field.get('type'), PARAMETER_TYPES) ?? 'any';
-  return {
-    type: type === 'int' ? 'integer' : type === 'bool' ? 'boolean' : type,
-    description: form.string(field.get('description')),
-    enum: readValues(form, field.get('values'), [type]),
-    fields: readFields(form, field.get('fields')),
-    items: field.has('items') ? readParameter(form, field.get('items')) : undefined,
   };
 }

@@ -15,15 +15,21 @@ export function describeType(type: string): string {
 }
 
 /** The only values that a name can have, with any that the inventory adds; `undefined` if the set is open. */
-function closedValues(definitions: readonly NameSchema[]): Scalar[] | undefined {
+export function closedValues(definitions: readonly NameSchema[]): Scalar[] | undefined {
   const declared = definitions.filter(({ observed }) => !observed);
   if (declared.length === 0 || declared.some(({ values }) => !values)) return undefined;
   return [...new Set(definitions.flatMap(({ values, examples }) => values ?? examples))];
 }
 
+/** Such as `Data Center Flex` for `Flex`. */
+function onlyWithWord(word: string, values: readonly string[]): string | undefined {
+  const [only, other] = values.filter((value) => ` ${value} `.toLowerCase().includes(` ${word.toLowerCase()} `));
+  return other === undefined ? only : undefined;
+}
+
 export function outsideValues(name: string, value: Scalar, values: readonly Scalar[]): ValueProblem {
   const words = values.map(String).filter((word) => word !== '');
-  const meant = typeof value === 'string' ? nearest(value, words) : undefined;
+  const meant = typeof value === 'string' ? (nearest(value, words) ?? onlyWithWord(value, words)) : undefined;
   const advice = didYouMean(meant, `It is ${fewListed(words, 'or')}.`);
   return { message: `\`${name}\` is never \`${value === '' ? '""' : value}\`.${advice}`, meant };
 }

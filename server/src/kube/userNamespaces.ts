@@ -8,6 +8,7 @@ export const IDS_PER_POD = 65536;
 const HOST_ONLY = new Map([
   ['BLOCK_SUSPEND', 'keep the machine awake'],
   ['LINUX_IMMUTABLE', 'make files immutable'],
+  ['MKNOD', 'create device files'],
   ['SYSLOG', 'control the kernel log'],
   ['SYS_MODULE', 'load kernel modules'],
   ['SYS_PACCT', 'switch process accounting'],
@@ -16,9 +17,18 @@ const HOST_ONLY = new Map([
   ['WAKE_ALARM', 'wake the machine'],
 ]);
 
+function plainName(capability: string): string {
+  return capability.toUpperCase().replace(/^CAP_/, '');
+}
+
 /** What a capability would allow on the host, if it can do nothing in a user namespace. */
 export function lostPowerOf(capability: string): string | undefined {
-  return HOST_ONLY.get(capability.toUpperCase().replace(/^CAP_/, ''));
+  return HOST_ONLY.get(plainName(capability));
+}
+
+/** The kernel lets it pass the limit only in the host's user namespace: see `mm/mlock.c` and `infiniband/core/umem.c`. */
+export function liftsMemoryLockLimit(capability: string): boolean {
+  return plainName(capability) === 'IPC_LOCK';
 }
 
 export function hasUserNamespace(podSpec: Field): boolean {

@@ -1,16 +1,31 @@
+import { driverCatalog } from '../analysis/inventory';
 import { nearest } from '../base/nearest';
 import { didYouMean } from '../base/words';
+import { gateKey } from '../devices/parameters';
 import { listSamples } from '../devices/samples';
 import type { Scope } from '../workspace/scope';
 
 // What is wrong with one setting, wherever it was given: in a file, in the editor or as a flag.
 
+function driverGateKeys(scope: Scope): string[] {
+  const drivers = driverCatalog(scope).schemas();
+  return drivers.flatMap((driver) => driver.featureGates.map((gate) => gateKey(driver, gate.name)));
+}
+
+/** A schema lists only the gates that parameters need, so any other passes unless it is a slip for one of those. */
+function driverGateProblem(scope: Scope, key: string): string | undefined {
+  const keys = driverGateKeys(scope);
+  const meant = keys.includes(key) ? undefined : nearest(key, keys);
+  return meant && `No known driver has the feature gate \`${key}\`.${didYouMean(meant)}`;
+}
+
 export function gateProblem(scope: Scope, name: string, enabled: boolean): string | undefined {
+  if (name.includes('/')) return driverGateProblem(scope, name);
   const { gates, release } = scope.target;
   const info = gates.info(name);
   if (name === 'AllAlpha' || name === 'AllBeta') return undefined;
   if (!info)
-    return `Kubernetes ${release.name} has no feature gate \`${name}\`.${didYouMean(nearest(name, gates.names()))}`;
+    return `Kubernetes ${release.name} has no feature gate \`${name}\`.${didYouMean(nearest(name, gates.names()) ?? driverGateKeys(scope).find((key) => key.endsWith(`/${name}`)))}`;
   if (!info.locked || info.default === enabled) return undefined;
   return `\`${name}\` is locked ${info.default ? 'on' : 'off'} in Kubernetes ${release.name}.`;
 }

@@ -43,23 +43,9 @@ export function deviceClassNamed(
   return installed && { ...installed, origin: undefined };
 }
 
-/** Device plugins whose DRA driver installs a class for the same devices, without naming the resource. */
-const PLUGIN_CLASSES = new Map([
-  ['amd.com/gpu', 'gpu.amd.com'],
-  ['gpu.intel.com/i915', 'gpu.intel.com'],
-  ['gpu.intel.com/xe', 'gpu.intel.com'],
-  ['habana.ai/gaudi', 'gaudi.intel.com'],
-  ['google.com/tpu', 'tpu.google.com'],
-  ['aws.amazon.com/neuron', 'neuron.aws.com'],
-]);
-
 /** For each well-known extended resource, the class of a driver's schema that stands for the same devices. */
 export function classesLikePlugins(scope: Scope): DeviceClass[] {
-  const catalog = driverCatalog(scope);
-  const unnamed = [...PLUGIN_CLASSES].flatMap(([extendedResourceName, name]) => {
-    const found = catalog.deviceClass(name);
-    return found ? { ...found, extendedResourceName } : [];
-  });
-  const named = catalog.deviceClasses().filter(({ extendedResourceName }) => extendedResourceName);
-  return [...named, ...unnamed].map((found) => ({ ...found, origin: undefined }));
+  return driverCatalog(scope)
+    .classesOfResources()
+    .map((found) => ({ ...found, origin: undefined }));
 }

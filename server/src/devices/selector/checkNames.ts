@@ -2,6 +2,7 @@ import { fewListed } from '../../base/words';
 import { NOUNS, definitionsOf, nameProblem, type KindAndName, type NameProblem } from '../names';
 import { driversOf, type SelectorAnalysis } from './analysis';
 import { countDevices, type Candidate, type DeviceGroup, type TypeCandidate } from './candidates';
+import { suitsUses } from './checkTypes';
 import type { SelectorFinding } from './finding';
 import { addGuard } from './guards';
 import type { NameLookup } from './reads';
@@ -43,7 +44,11 @@ function firstProblem(analysis: SelectorAnalysis, lookups: Lookups): [NameLookup
   for (const lookup of lookups) {
     if (lookup.name.includes('/')) return [lookup, repeatedDomain(lookup)];
     const types = analysis.typesAt(lookup.node);
-    const problem = nameProblem(catalog, lookup, { drivers: driversOf(types), className });
+    const problem = nameProblem(catalog, lookup, {
+      drivers: driversOf(types),
+      className,
+      suits: (other) => suitsUses(analysis.reads, lookups, other),
+    });
     if (!problem) continue;
     const isExcused = problem.fault === 'deprecated' ? isTested(analysis, lookup) : isGuarded(analysis, lookup, types);
     if (problem.evident || !isExcused) return [lookup, problem];
@@ -168,7 +173,9 @@ function gapInInventory(
   const isSource = isUnknown && count === total && catalog.forDriver(domain)?.origin === 'inferred';
   if (!isSure && !isSource) return undefined;
   if (count === total) {
-    const { message, meant } = onNoDevice(analysis.candidates, groups, lookup);
+    const { message, meant } = onNoDevice(analysis.candidates, groups, lookup, {
+      suits: (types) => suitsUses(analysis.reads, [lookup], types),
+    });
     return { isUnknown, meant, message: meant ? message : `${message} ${ABORTS}` };
   }
   const having = new Set(groups.filter((group) => !lacking.includes(group)).map(({ input }) => input.driver));

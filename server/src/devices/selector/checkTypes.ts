@@ -61,6 +61,23 @@ export function checkTypes(analysis: SelectorAnalysis): SelectorFinding[] {
   });
 }
 
+/** Whether the selector would use an attribute rightly in the place of these lookups, if it had one of `types`. */
+export function suitsUses(reads: SelectorReads, lookups: readonly NameLookup[], types: readonly NameType[]): boolean {
+  const uses = reads.nodes.filter(
+    (node) =>
+      lookups.some((lookup) => lookup === reads.nameBehind(node)) &&
+      (reads.selector.costOf(reads.parentOf(node) ?? node) ?? 0n) <= MOST_COST,
+  );
+  // A capacity has a type that the compiler knows, so `settle` judges that.
+  return types.some((type) => {
+    const device = deviceWith(
+      '',
+      lookups.map((lookup) => [lookup.kind, lookup, valueOfType(type)]),
+    );
+    return type === 'quantity' || uses.every((node) => !findMisuse(reads, node, device));
+  });
+}
+
 function isCondition(reads: SelectorReads, node: Expr): boolean {
   const parent = reads.parentOf(node);
   if (!parent || parent.kind === 'logical') return true;

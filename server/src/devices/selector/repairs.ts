@@ -2,6 +2,7 @@ import { childrenOf, type Expr, type Span, withParentheses } from '../../cel/ast
 import type { Problem } from '../../cel/problem';
 import { compileSelector, type Selector } from '../cel/selector';
 import { isFieldName } from '../../cel/syntax/tokens';
+import { driverName } from '../../kube/names';
 import { qualify } from '../driverSchema';
 import { readsOf, type SelectorReads, type DomainLookup } from './reads';
 import { type Hints, Rewriter, insert, replace, type Rewrite, type Splice } from './rewrite';
@@ -57,13 +58,17 @@ export function splitDomain(reads: SelectorReads, lookup: DomainLookup): Diagnos
 function addDomain(
   reads: SelectorReads,
   { key, kind, operand, domain: name }: DomainLookup,
-  { classDriver }: Hints,
+  { classDriver, likelyDriver }: Hints,
 ): Diagnosis {
   const writer = new Rewriter(reads);
-  const [driver, other] = new Set(reads.driverLiterals().map((literal) => literal.driver));
+  const named = reads.driverLiterals().map(({ driver }) => (driverName(driver) ? likelyDriver?.(driver) : driver));
+  const [driver, other] = new Set(named);
   const domain = other === undefined ? (driver ?? classDriver?.()) : undefined;
-  const right = writer.domain(kind, domain ?? 'DOMAIN') + writer.member(name);
-  const message = `The first key of \`device.${kind}\` is a domain, usually the driver's name. Write \`${right}\`.`;
+  const lead = `The first key of \`device.${kind}\` is a domain, usually the driver's name.`;
+  const prefix = writer.domain(kind, domain ?? 'DOMAIN');
+  if (name.includes('-'))
+    return { start: key.start, end: key.end, message: `${lead} Write \`${prefix}.NAME\`; a name has no \`-\`.` };
+  const message = `${lead} Write \`${prefix}${writer.member(name)}\`.`;
   const splices = domain === undefined ? [] : [insert(withParentheses(operand).end, `[${writer.string(domain)}]`)];
   const rewrite =
     domain === undefined ? undefined : { title: `Read ${name} in the domain ${domain}`, safe: false, splices };
@@ -116,7 +121,7 @@ export function diagnose(reads: SelectorReads, problem: Problem, hints: Hints): 
     const lookup = reads.lookupAt(reads.valueOf(part));
     if (!lookup || lookup.name !== undefined || lookup.mode === 'test') continue;
     if (isJoinedKey(reads, lookup)) return splitDomain(reads, lookup);
-    if (isFieldName(lookup.domain)) return addDomain(reads, lookup, hints);
+    if (isFieldName(lookup.domain) || /^\w+(-\w+)+$/.test(lookup.domain)) return addDomain(reads, lookup, hints);
   }
   const ofName = node.kind === 'select' && reads.nameBehind(node.operand) ? dropValueField(node) : undefined;
   const rewrite = ofName ?? comparison(reads, node, hints) ?? suggested(reads, problem, hints);

@@ -6,6 +6,7 @@ import {
   likelyName,
   type KindAndName,
   type NameProblem,
+  type NameUse,
   suggestName,
 } from '../names';
 import { driversOf, type Candidates } from './analysis';
@@ -16,14 +17,16 @@ export function onNoDevice(
   { setting }: Candidates,
   groups: readonly DeviceGroup[],
   written: KindAndName,
+  use: NameUse = {},
 ): { message: string; meant?: KindAndName } {
   const { catalog } = setting;
   const total = countDevices(groups);
   const seen = catalog.observed().filter(({ name }) => groups.some(({ input }) => input.driver === name));
-  const meant = definitionsOf(catalog, written.kind, written).length === 0 ? likelyName(written, seen) : undefined;
+  const near = definitionsOf(catalog, written.kind, written).length === 0 ? likelyName(written, seen) : undefined;
+  const { hint, meant } = suggestName(catalog, written, near, use);
   const subject =
     total === 1 ? 'The only known device here does not have' : `None of the ${total} known devices here has`;
-  return { meant, message: `${subject} the ${NOUNS[written.kind]} \`${written.name}\`.${suggestName(written, meant)}` };
+  return { meant, message: `${subject} the ${NOUNS[written.kind]} \`${written.name}\`.${hint}` };
 }
 
 /** Why no candidate can have a name that a constraint or a request for capacity demands of it. */

@@ -51,6 +51,8 @@ export const SPELLINGS = { quantity: quantitySpellings, semver: versionSpellings
 export interface Hints {
   /** The driver of the request's class, which is the likeliest domain for a name that has none. */
   classDriver?(): string | undefined;
+  /** The driver that was meant by a name that none can have. */
+  likelyDriver?(written: string): string | undefined;
   largestCapacity?(name: QualifiedName): Quantity | undefined;
 }
 

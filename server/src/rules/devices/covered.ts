@@ -1,5 +1,11 @@
-import { alternativesOf } from '../../kube/claims';
+import { alternativesOf, claimSpecOf } from '../../kube/claims';
 import type { Field } from '../../kube/field';
+import type { KubeObject } from '../../manifest/objects';
+
+/** The `config` list of a class, a claim or a template. */
+export function configOf(object: KubeObject): Field {
+  return (object.kind === 'DeviceClass' ? object.root.get('spec') : claimSpecOf(object).get('devices')).get('config');
+}
 
 /** The alternatives of a request that an item of `constraints` or `config` covers. */
 export function covered(request: Field, entry: Field): Field[] {

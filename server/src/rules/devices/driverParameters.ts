@@ -2,20 +2,22 @@ import { driverCatalog } from '../../analysis/inventory';
 import { settingOf } from '../../analysis/selectors';
 import { decode, type Owner } from '../../apiserver/decoding/decode';
 import { nearest } from '../../base/nearest';
-import { didYouMean, fewListed } from '../../base/words';
+import { code, didYouMean, fewListed } from '../../base/words';
 import type { DriverSchema, ParametersKind } from '../../devices/driverSchema';
+import { describedValues, formsMatching } from '../../devices/parameters';
 import { Candidates } from '../../devices/selector/analysis';
 import { SELECTOR_KINDS, selectorHoldersOf } from '../../devices/selector/written';
 import { describeType, outsideValues } from '../../devices/values';
-import { claimSpecOf, requestsOf } from '../../kube/claims';
+import { requestsOf } from '../../kube/claims';
 import type { Field } from '../../kube/field';
+import { formatQuantity, NANOS_PER_UNIT, quantityOf } from '../../kube/quantity';
 import { isMap } from '../../kube/value';
 import { changeKeyTo, changeTo } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import { isFinal } from '../../workspace/certainty';
 import type { Rule, RuleContext, WorkspaceContext } from '../rule';
 import { claimExample } from '../selectors/examples';
-import { covered } from './covered';
+import { configOf, covered } from './covered';
 
 const TYPE_FIELDS = ['apiVersion', 'kind'] as const;
 
@@ -80,14 +82,27 @@ function checkForm(
   }
 }
 
+function checkRanges(parameters: Field, form: ParametersKind, { report }: RuleContext): void {
+  for (const [field, { type, minimum, maximum }] of describedValues(parameters, form)) {
+    const amount = type === 'quantity' || field.integer !== undefined ? quantityOf(field.value) : undefined;
+    const isLow = amount && minimum && amount.nanos < minimum.nanos;
+    if (!isLow && !(amount && maximum && amount.nanos > maximum.nanos)) continue;
+    const [least, most] = [minimum, maximum].map(
+      (bound) => bound && (type === 'quantity' ? formatQuantity(bound) : String(bound.nanos / NANOS_PER_UNIT)),
+    );
+    const range = least && most ? `from ${least} to ${most}` : least ? `at least ${least}` : `at most ${most}`;
+    const name = typeof field.key === 'string' ? code(field.key) : 'each item';
+    report(field, `The driver expects ${name} to be ${range}.`);
+  }
+}
+
 /** The form that the parameters' `kind` and `apiVersion` pick. One that picks none is reported. */
 function formOf(parameters: Field, driver: DriverSchema, context: RuleContext): ParametersKind | undefined {
   let forms = driver.parameters;
   for (const key of TYPE_FIELDS.toReversed()) {
     const field = parameters.get(key);
     if (field.isUnknown) return undefined;
-    const exact = forms.filter((form) => form[key] === field.value);
-    const matching = exact.length > 0 ? exact : forms.filter((form) => form[key] === undefined);
+    const matching = formsMatching(forms, key, parameters);
     if (matching.length > 0) {
       forms = matching;
       continue;
@@ -139,7 +154,7 @@ export const driverParameters: Rule = {
   kinds: SELECTOR_KINDS,
   evidence: 'value',
   manual: {
-    summary: 'Opaque parameters do not have the form that their driver takes.',
+    summary: 'Opaque parameters do not have the form that their driver takes, or are out of its range.',
     details: 'The API server and the scheduler pass them on unread, so the mistake shows only when the pod starts.',
     example: claimExample(
       'gpu.nvidia.com',
@@ -155,14 +170,14 @@ export const driverParameters: Rule = {
     ),
   },
   checkInWorkspace(object, context) {
-    const holder = object.kind === 'DeviceClass' ? object.root.get('spec') : claimSpecOf(object).get('devices');
-    for (const opaque of holder.select('config', '*', 'opaque')) {
+    for (const opaque of configOf(object).select('*', 'opaque')) {
       const parameters = opaque.get('parameters');
       const driver = driverCatalog(context.scope).forDriver(opaque.get('driver').string ?? '');
       if (!driver || driver.parameters.length === 0 || !isMap(parameters.value)) continue;
       const form = formOf(parameters, driver, context);
       if (!form || (opaque.parent && reportWrongDevices(object, opaque.parent, driver, form, context))) continue;
       checkForm(parameters, form, driver, context);
+      checkRanges(parameters, form, context);
     }
   },
 };

@@ -1,21 +1,39 @@
 import { driverCatalog } from '../../analysis/inventory';
 import type { DriverCatalog } from '../../devices/catalog';
-import { ATTRIBUTE_TYPES, type NameKind, type NameSchema, qualify } from '../../devices/driverSchema';
+import { ATTRIBUTE_TYPES, type NameKind, type NameSchema, type NameType, qualify } from '../../devices/driverSchema';
 import { definitionsOf, type KindAndName, nameProblem } from '../../devices/names';
 import { describeType, valueProblem } from '../../devices/values';
 import type { Field } from '../../kube/field';
 import { parseSemver } from '../../kube/semver';
 import { type Fix, changeKeyTo, changeTo } from '../../manifest/edit/fix';
-import { isDumped } from '../../manifest/objects';
+import { isDumped, type KubeObject } from '../../manifest/objects';
 import type { Rule, RuleContext } from '../rule';
 import { sliceExample } from './slices';
 
+/** A list and its item count as one type, since a gate decides between them. */
+function isAmong(type: string, types: readonly NameType[]): boolean {
+  return types.some((other) => other.replace(/s$/, '') === type.replace(/s$/, ''));
+}
+
+function typeOf(attribute: Field): NameType | undefined {
+  return ATTRIBUTE_TYPES.find((key) => attribute.get(key).isSet);
+}
+
+/** A slice that a driver published has its Node as owner, or a generated name, even once its IDs are cut out. */
+function isPublished(slice: KubeObject): boolean {
+  const metadata = slice.root.get('metadata');
+  const isGenerated = metadata.get('generateName').isSet && metadata.get('name').isSet;
+  return isDumped(slice) || isGenerated || metadata.get('ownerReferences').items().length > 0;
+}
+
 function checkName(field: Field, written: KindAndName, catalog: DriverCatalog, context: RuleContext): void {
-  const problem = nameProblem(catalog, written, {});
+  const type = written.kind === 'capacity' ? 'quantity' : typeOf(field);
+  const problem = nameProblem(catalog, written, { suits: (types) => type === undefined || isAmong(type, types) });
   if (!problem || problem.fault === 'removed' || problem.fault === 'deprecated') return;
-  const { message, meant } = problem;
+  const { message, meant, isRelated } = problem;
   // A bundled schema may be of another release than the slice, so only a near miss counts against it.
-  if (!meant && catalog.forDomain(written.domain)[0]?.origin !== 'user') return;
+  const isNear = meant && !isRelated && written.name !== `${meant.name}s`;
+  if (!isNear && catalog.forDomain(written.domain)[0]?.origin !== 'user') return;
   const isBare = !String(field.key).includes('/') && meant?.domain === written.domain;
   const key = meant && (isBare ? meant.name : `${meant.domain}/${meant.name}`);
   // With both names written, the second is no slip for the first.
@@ -38,11 +56,11 @@ function retype(field: Field, type: string): Fix[] {
 }
 
 function checkValue(attribute: Field, name: string, definitions: readonly NameSchema[], context: RuleContext): void {
-  const type = ATTRIBUTE_TYPES.find((key) => attribute.get(key).isSet);
+  const type = typeOf(attribute);
   const types = [...new Set(definitions.flatMap((definition) => definition.types))];
   if (type === undefined || types[0] === undefined) return;
   const field = attribute.get(type);
-  if (!types.some((declared) => declared.replace(/s$/, '') === type.replace(/s$/, ''))) {
+  if (!isAmong(type, types)) {
     const message = `The driver publishes \`${name}\` as ${types.map(describeType).join(' or ')}, not ${describeType(type)}.`;
     return context.report(field, message, { on: 'key', fixes: retype(field, types[0]) });
   }
@@ -63,7 +81,7 @@ export const sliceAttribute: Rule = {
   manual: {
     summary: "A hand-written ResourceSlice disagrees with its driver's schema.",
     details:
-      'Fit previews on such a slice would not hold on the cluster. Slices that came from a cluster are never reported. Against a bundled schema, an unknown name is reported only if it is close to a known one.',
+      'Fit previews on such a slice would not hold on the cluster. Slices that came from a cluster are never reported. Against a bundled schema, an unknown name is reported only if it is close to a known one of the same type.',
     example: sliceExample(
       'node-a',
       'name: node-a, generation: 1',
@@ -73,7 +91,7 @@ export const sliceAttribute: Rule = {
   checkInWorkspace(object, context) {
     const { scope } = context;
     const driver = object.root.at('spec', 'driver').string;
-    if (driver === undefined || isDumped(object)) return;
+    if (driver === undefined || isPublished(object)) return;
     const catalog = driverCatalog(scope);
     const known = new Map<string, NameSchema[]>();
     const check = (kind: NameKind, key: string, field: Field): void => {

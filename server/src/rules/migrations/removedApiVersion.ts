@@ -1,3 +1,6 @@
+import { expressionsOf, selectorHoldersOf } from '../../devices/selector/written';
+import type { Field } from '../../kube/field';
+import { startsWithPath } from '../../kube/value';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import type { Scope } from '../../workspace/scope';
@@ -9,6 +12,15 @@ import { migrateWithPods } from './podGroups';
 import { removedVersion, type RemovedVersion } from './removedVersions';
 import { reportWith, type Rewrite } from './rewrite';
 import { templateChoosesVersion } from '../../manifest/templatedObjects';
+
+/** Hides later reports everywhere but on `spared`. A selector comes through a migration as it is, mistakes and all. */
+function allBut(field: Field, spared: readonly Field[]): { covers: Field[]; replaces: Field[] } {
+  const below = spared.filter(({ path }) => startsWithPath(path, field.path));
+  if (below.length === 0) return { covers: [field], replaces: [] };
+  const parts = field.children().map((child) => allBut(child, below));
+  const replaces = parts.length > 0 ? [field, ...parts.flatMap((part) => part.replaces)] : [];
+  return { covers: parts.flatMap(({ covers }) => covers), replaces };
+}
 
 export const removedApiVersion: Rule = {
   name: 'removed-api-version',
@@ -39,7 +51,7 @@ spec:
       use && `Use \`${use}\`.`,
       note,
     );
-    const options = { deprecated: true, covers: [root] };
+    const options = { deprecated: true, ...allBut(root, use ? selectorHoldersOf(object).flatMap(expressionsOf) : []) };
     if (!use) return context.report(root.get('apiVersion'), message, { ...options, fixes: skeletonOf(object) });
     const rewrite = migration(object, use, convert, context.scope);
     const others = alternatives(object, removed, rewrite, context.scope);

@@ -1,6 +1,7 @@
 import { driverCatalog } from '../../analysis/inventory';
 import { settingIn } from '../../analysis/selectors';
 import type { Selector } from '../../devices/cel/selector';
+import { likelyDriver } from '../../devices/names';
 import { settle } from '../../devices/selector/repairs';
 import type { Hints, Rewrite } from '../../devices/selector/rewrite';
 import type { SelectorList } from '../../devices/selector/shapes';
@@ -17,6 +18,7 @@ export function hintsFor(object: KubeObject, list: SelectorList, scope: Scope): 
       const name = list.holder.get('deviceClassName').string;
       return name === undefined ? undefined : driverCatalog(scope).deviceClass(name)?.driver;
     },
+    likelyDriver: (written) => likelyDriver(driverCatalog(scope), written),
     largestCapacity: (name) => largestCapacity(settingIn(scope, object, list), name),
   };
 }

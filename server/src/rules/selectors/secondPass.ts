@@ -1,7 +1,8 @@
+import { driverCatalog } from '../../analysis/inventory';
 import { selectorIn, settingIn } from '../../analysis/selectors';
 import type { Selector } from '../../devices/cel/selector';
 import { checkSelector } from '../../devices/selector/check';
-import { checkQuantitiesAndVersions } from '../../devices/selector/checkValues';
+import { checkImpossibleDrivers, checkQuantitiesAndVersions } from '../../devices/selector/checkValues';
 import type { SelectorFinding } from '../../devices/selector/finding';
 import { perSelector, readsOf } from '../../devices/selector/reads';
 import type { SelectorList } from '../../devices/selector/shapes';
@@ -126,8 +127,13 @@ export const attributeValue: Rule = {
   manual: {
     summary: 'A selector compares an attribute, or `device.driver`, with a value that it never has.',
     details:
-      'Product names and architectures grow with the hardware, so for those only the letter case of a known value is checked.',
+      "Where a driver's source lists the values, as for an architecture, any other is reported unless your inventory has it. For the rest, such as product names, only the letter case of a known value is checked.",
     example: selectorExample('device.attributes["gpu.nvidia.com"].addressingMode == "hmm"'),
+  },
+  check(object, context) {
+    for (const [field, { selector }, list] of selectorsOf(object, context))
+      for (const finding of checkImpossibleDrivers(readsOf(selector), () => driverCatalog(context.scope)))
+        report(object, context, [field, selector, finding, list]);
   },
   checkInWorkspace: reportFindings('value'),
 };

@@ -7,10 +7,7 @@ import { copiesOf, isFinal, isNearby } from '../../workspace/certainty';
 import type { Scope } from '../../workspace/scope';
 import { linkTo } from '../links';
 import type { Rule } from '../rule';
-
-/** Drivers and provisioners whose volumes are always NFS. */
-const NFS_DRIVER =
-  /^(nfs\.csi\.k8s\.io|efs\.csi\.aws\.com|filestore\.csi\.storage\.gke\.io)$|nfs-(subdir-external-|client-|server-)provisioner$/;
+import { fileSystemWithoutIdmap } from './storageDrivers';
 
 /** The kernel's own file systems, less the tmpfs and hugetlbfs that are mounted below /dev. */
 const KERNEL_PATH = /^\/(proc|sys|dev(?!\/(?:shm|hugepages)))(?:\/|$)/;
@@ -21,11 +18,17 @@ interface Evidence extends Omit<Related, 'message'> {
   readonly fileSystem: string;
 }
 
+/** `field` names a CSI driver or a provisioner. */
+function inDriver(object: KubeObject, field: Field): Evidence | undefined {
+  const fileSystem = fileSystemWithoutIdmap(field.string ?? '');
+  return fileSystem ? { object, field, fileSystem } : undefined;
+}
+
 /** For a pod's volume or a PersistentVolume's spec. */
 function inSource(object: KubeObject, source: Field): Evidence | undefined {
   const [nfs, driver, path] = [source.get('nfs'), source.at('csi', 'driver'), source.at('hostPath', 'path')];
   if (nfs.isSet) return { object, field: nfs, fileSystem: 'NFS' };
-  if (NFS_DRIVER.test(driver.string ?? '')) return { object, field: driver, fileSystem: 'NFS' };
+  if (driver.isSet) return inDriver(object, driver);
   const fileSystem = KERNEL_FILE_SYSTEMS[KERNEL_PATH.exec(path.string ?? '')?.[1] ?? ''];
   return fileSystem ? { object, field: path, fileSystem } : undefined;
 }
@@ -49,10 +52,9 @@ function inClaimSpec(owner: KubeObject, spec: Field, scope: Scope): Evidence | u
     inNamed(owner, ['', 'PersistentVolume', spec.get('volumeName').string], scope, (volume) =>
       inSource(volume, volume.root.get('spec')),
     ) ??
-    inNamed(owner, ['storage.k8s.io', 'StorageClass', spec.get('storageClassName').string], scope, (object) => {
-      const field = object.root.get('provisioner');
-      return NFS_DRIVER.test(field.string ?? '') ? { object, field, fileSystem: 'NFS' } : undefined;
-    })
+    inNamed(owner, ['storage.k8s.io', 'StorageClass', spec.get('storageClassName').string], scope, (object) =>
+      inDriver(object, object.root.get('provisioner')),
+    )
   );
 }
 
@@ -93,7 +95,7 @@ export const volumeWithoutIdmap: Rule = {
   manual: {
     summary: 'A pod with a user namespace mounts a file system that has no idmapped mounts.',
     details:
-      'The container fails to start. Reported for NFS, also behind a claim, volume or storage class in view, and for host paths under `/proc`, `/sys` and `/dev`. Other file systems depend on the kernel and are not judged.',
+      'The container fails to start. Reported for NFS and [some storage drivers](drivers.md#storage-drivers), also behind a claim, volume or storage class in view, and for host paths under `/proc`, `/sys` and `/dev`. Other file systems depend on the kernel and are not judged.',
     example: `
       apiVersion: v1
       kind: Pod

@@ -1,5 +1,7 @@
+import { driverCatalog } from '../../../analysis/inventory';
 import { SAMPLE_PREFIX } from '../../../analysis/inventory/ownInventory';
 import { groupBy } from '../../../base/collections';
+import { gateKey } from '../../../devices/parameters';
 import { listSamples } from '../../../devices/samples';
 import { RULES } from '../../../rules/registry';
 import { Markdown, markup, paragraphs } from '../../markdown';
@@ -24,6 +26,18 @@ function gates({ scope }: Spot): Choice[] {
       deprecated: info.stage === 'deprecated',
     };
   });
+}
+
+function driverGates({ scope }: Spot): Choice[] {
+  return driverCatalog(scope)
+    .schemas()
+    .flatMap((driver) =>
+      driver.featureGates.map((gate) => ({
+        value: gateKey(driver, gate.name),
+        detail: `of the driver, ${gate.default ? 'on' : 'off'} by default`,
+        documentation: paragraphs(gate.description),
+      })),
+    );
 }
 
 function apiVersions({ scope }: Spot): Choice[] {
@@ -52,7 +66,7 @@ function samples({ scope }: Spot): Choice[] {
 }
 
 export const CONFIG_KEYS: ChoiceTable = {
-  'config.featureGates': gates,
+  'config.featureGates': (spot) => [...gates(spot), ...driverGates(spot)],
   'config.runtimeConfig': apiVersions,
   'config.rules': rules,
 };
