@@ -17,7 +17,7 @@ const WITHOUT_FIX = `
 `.split(/\s+/);
 const FIXED_ON_REQUEST = `
   admin-access-label api-not-served conflicting-fields differs-from-template does-not-fit does-not-fit-together
-  feature-gate-off
+  feature-gate-off needs-driver-gate part-of-node
   incomplete-pool invalid-name invalid-resources missing-name-reference mixed-schedulers needs-cluster-switch render-needs-value rollout-stalls root-not-allowed
   selector-mismatch selector-needs-gate unreachable-min-count user-namespace-conflict
 `.split(/\s+/);
