@@ -10,6 +10,7 @@ import { fitRows } from './hovering';
 import { importRows } from './importing';
 import { closedDefinitions } from './peers';
 import { planRows } from './plans';
+import { renderingRows } from './rendering';
 import { enduranceRows, scaleRows } from './scale';
 import { schedulingRows } from './scheduling';
 
@@ -23,6 +24,7 @@ const PARTS = {
   scheduling: () => withReferee(schedulingRows),
   crds: definitionRows,
   plans: () => withReferee(planRows),
+  rendering: renderingRows,
   growth: growthRows,
   scale: scaleRows,
   import: importRows,

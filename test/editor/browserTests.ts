@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { MIGRATED_CLAIM, OLD_CLAIM, RIGHT_TYPE, WRONG_TYPE } from '../support/manifests';
 import { fitTests } from './fitTests';
 import { planTests } from './planTests';
+import { renderTests } from './renderTests';
 import { withWorkbench } from './workbench';
 
 const vsix = 'kubefit.vsix';
@@ -11,6 +12,7 @@ const NAMELESS = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {}\n';
 
 export const BROWSER_TESTS = {
   ...fitTests(vsix),
+  ...renderTests(vsix),
   ...planTests(vsix),
 
   'the installed extension shows a squiggle, a hover, the manual and a fix': () =>

@@ -10,12 +10,14 @@ import { withWorkbench } from './workbench';
 
 const VALUES = 'replicas: 2\ncount: 1\nclassName: cards\n';
 const FILES = { ...servingChart(VALUES), 'serve/rack.yaml': slice(6) };
+/** Without it the editor takes its PATH from a login shell. */
+const OWN_PATH = { VSCODE_CLI: '1' };
 
 const lens = (page, text) => page.locator('.codelens-decoration', { hasText: text }).first();
 
 export const renderTests = (vsix) => ({
   'an unsaved count in values.yaml moves the lens and the warning, and Show Rendered leads back': () =>
-    withWorkbench({ vsix, files: FILES }, async ({ page, folder, open, goTo, hover, command }) => {
+    withWorkbench({ vsix, files: FILES, env: OWN_PATH }, async ({ page, folder, open, goTo, hover, command }) => {
       await open('serve/values.yaml');
       await lens(page, /✓.serve:.2.of.2.pods/).waitFor();
       assert.equal(await page.locator('.squiggly-warning').count(), 0);
@@ -51,7 +53,7 @@ export const renderTests = (vsix) => ({
     inScratch({}, (bin) => {
       const runs = standInPrograms(bin, ['helm', 'kustomize', 'kubectl']);
       const files = { ...FILES, 'prod/kustomization.yaml': 'resources: [flags.yaml]\n', 'prod/flags.yaml': WRONG_TYPE };
-      const env = { PATH: bin + delimiter + process.env.PATH };
+      const env = { ...OWN_PATH, PATH: bin + delimiter + process.env.PATH };
       return withWorkbench({ vsix, files, env, trusted: false }, async ({ page, open, command }) => {
         await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
         await open('serve/values.yaml');

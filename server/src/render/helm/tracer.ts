@@ -110,6 +110,10 @@ export class Tracer {
   private explains(pieces: readonly Piece[], leaf: Leaf): boolean {
     const written = this.inTemplate(leaf, 0);
     const actions = written ? outputActions(written) : [];
+    const rest = pieces.reduce((text, { suspect }) => text.replace(suspect.text, ''), textOf(leaf));
+    const odd = ODD_CHARACTER.exec(rest)?.[0];
+    // The likeliest place of a mistake must be accounted for.
+    if (odd && !(written && stretchIn(written, odd, { start: 0, end: 1 }))) return false;
     const isDirect = actions.length > 0 && !actions.some((body) => /"|^(include|template|tpl)\b/.test(body));
     return (
       pieces.some((piece) => isWhole(piece, leaf)) ||

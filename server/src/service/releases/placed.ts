@@ -1,4 +1,5 @@
 import { cached, groupBy } from '../../base/collections';
+import { nearest } from '../../base/nearest';
 import { listed } from '../../base/words';
 import type { ManifestFile } from '../../manifest/file';
 import type { Span } from '../../manifest/syntax/tree';
@@ -22,6 +23,11 @@ export interface Placed extends Span {
 }
 
 export function spotOf({ document, path, options: { inSource, inString, on } }: Report): Spot {
+  const { parent, key, value } = document.root.at(...path);
+  // In a map that takes any key, a misspelled one is reported as the right one missing.
+  const slip =
+    value === undefined && typeof key === 'string' && nearest(key, parent?.entries().map(([name]) => name) ?? []);
+  if (slip) return { document, path: [...path.slice(0, -1), slip], on: 'key', isMistake: true };
   if (!inSource) return { document, path, on, inString, isMistake: true };
   const hit = document.hitTest(inSource.start);
   return { document, path: hit.path, on: hit.on === 'value' ? 'value' : 'key' };
