@@ -73,8 +73,10 @@ describe('in a Helm template', () => {
     expect(found(chart('G.prodcutName == "a"'))).toEqual(one('unknown-attribute', 'prodcutName'));
   });
 
-  test('one with an action in it is not', () => {
-    expect(found(chart('GC.memory >= {{ .Values.memory }}'))).toEqual([]);
+  test('so is what is written around an action', () => {
+    expect(found(chart('GC.memory >= {{ .Values.memory }}'))).toEqual([
+      ['selector-type', '>=', expect.stringContaining('`quantity` and a templated value')],
+    ]);
   });
 });
 

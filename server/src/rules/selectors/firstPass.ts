@@ -2,6 +2,7 @@ import type { Problem } from '../../cel/problem';
 import { readsOf } from '../../devices/selector/reads';
 import { diagnose } from '../../devices/selector/repairs';
 import type { SelectorList } from '../../devices/selector/shapes';
+import { type SelectorText, selectorTextOf } from '../../devices/selector/templated';
 import {
   type ClusterSelector,
   compileForCluster,
@@ -21,19 +22,24 @@ export const ON_SELECTORS = { kinds: SELECTOR_KINDS, unserved: true, anyYaml: tr
 /** Later problems in one expression are mostly echoes of the first. */
 const MOST_PROBLEMS = 10;
 
-type Written = readonly [field: Field, compiled: ClusterSelector, list: SelectorList];
+type Written = readonly [field: Field, compiled: ClusterSelector, list: SelectorList, text: SelectorText];
 
 export const selectorsOf = forLatestObject((object, { target }: RuleContext): Written[] =>
   selectorListsOf(object, target).flatMap((list) =>
-    list.expressions.flatMap((field): Written[] =>
-      field.string ? [[field, compileForCluster(field.string, target), list]] : [],
-    ),
+    list.expressions.flatMap((field): Written[] => {
+      const written = selectorTextOf(object.document, field);
+      if (!written) return [];
+      const compiled = compileForCluster(written.text, target);
+      // What a template fills in may be any part of an expression, and of any size.
+      const isInDoubt = written.isTemplated && compiled.selector.problems.some(({ kind }) => kind !== 'type');
+      return isInDoubt ? [] : [[field, compiled, list, written]];
+    }),
   ),
 );
 
 function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['check']> {
   return (object, context) => {
-    for (const [field, { selector }, list] of selectorsOf(object, context)) {
+    for (const [field, { selector }, list, text] of selectorsOf(object, context)) {
       const problems = selector.problems.filter(({ kind }) => kinds.includes(kind)).slice(0, MOST_PROBLEMS);
       if (problems.length === 0) continue;
       const reads = readsOf(selector);
@@ -41,12 +47,12 @@ function reportProblems(kinds: readonly Problem['kind'][]): NonNullable<Rule['ch
       const byStart = new Map(
         problems.map((problem) => diagnose(reads, problem, hints)).map((found) => [found.start, found]),
       );
-      for (const { message, rewrite, ...inString } of byStart.values())
-        context.report(field, message, {
+      for (const { message, rewrite, ...inString } of [...byStart.values()].filter((span) => text.isWritten(span)))
+        context.report(field, text.reworded(message), {
           inString,
           // Elsewhere, it is the claim that is made from this object that is refused.
           severity: list.form === 'api' ? 'error' : 'warning',
-          fixes: () => fixesFor(field, selector, rewrite ? [rewrite] : [], hints),
+          fixes: () => text.keeping(fixesFor(field, selector, rewrite ? [rewrite] : [], hints)),
         });
     }
   };

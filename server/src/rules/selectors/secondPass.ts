@@ -1,12 +1,12 @@
 import { driverCatalog } from '../../analysis/inventory';
-import { selectorIn, settingIn } from '../../analysis/selectors';
+import { settingIn } from '../../analysis/selectors';
 import type { Selector } from '../../devices/cel/selector';
 import { checkSelector } from '../../devices/selector/check';
 import { checkImpossibleDrivers, checkQuantitiesAndVersions } from '../../devices/selector/checkValues';
 import type { SelectorFinding } from '../../devices/selector/finding';
 import { perSelector, readsOf } from '../../devices/selector/reads';
 import type { SelectorList } from '../../devices/selector/shapes';
-import { selectorListsOf } from '../../devices/selector/written';
+import { selectorTextOf } from '../../devices/selector/templated';
 import type { Field } from '../../kube/field';
 import { forLatestObject } from '../../manifest/latestObject';
 import type { KubeObject } from '../../manifest/objects';
@@ -18,14 +18,11 @@ import { fixesFor, hintsFor } from './fixes';
 type Located = readonly [field: Field, selector: Selector, finding: SelectorFinding, list: SelectorList];
 
 /** The rules below share one pass over each selector. */
-const findingsIn = forLatestObject((object, { scope }: WorkspaceContext): Located[] =>
-  selectorListsOf(object, scope.target).flatMap((list) =>
-    list.expressions.flatMap((field, index) => {
-      if (!field.string) return [];
-      const selector = selectorIn(scope, field.string);
-      const findings = checkSelector(selector, settingIn(scope, object, list, index));
-      return findings.map((finding): Located => [field, selector, finding, list]);
-    }),
+const findingsIn = forLatestObject((object, context: WorkspaceContext): Located[] =>
+  selectorsOf(object, context).flatMap(([field, { selector }, list]) =>
+    checkSelector(selector, settingIn(context.scope, object, list, list.expressions.indexOf(field))).map(
+      (finding): Located => [field, selector, finding, list],
+    ),
   ),
 );
 
@@ -36,11 +33,13 @@ function report(
   context: WorkspaceContext,
   [field, selector, { kind, span, message, rewrites }, list]: Located,
 ): void {
+  const text = selectorTextOf(object.document, field);
+  if (!text?.isWritten(span) || (kind === 'unguarded' && text.mayHideGuards)) return;
   const deprecated = kind === 'deprecated' || kind === 'removed';
-  context.report(field, message, {
+  context.report(field, text.reworded(message), {
     inString: span,
     deprecated,
-    fixes: () => fixesFor(field, selector, rewrites, hintsFor(object, list, context.scope)),
+    fixes: () => text.keeping(fixesFor(field, selector, rewrites, hintsFor(object, list, context.scope))),
   });
 }
 
