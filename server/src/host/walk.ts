@@ -11,7 +11,7 @@ import { readBytes } from './read';
 
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
 /** Emacs marks a file that is being edited with a link named `.#FILE`, which leads nowhere. */
-const MANIFEST_NAME = /^(?!\.#).*\.(ya?ml|json)$/is;
+const MANIFEST_NAME = /^(?!\.#).*\.(ya?ml|json)$|^Kustomization$/is;
 const JINJA_SUFFIX = /\.(j2|jinja2?)$/i;
 const SNIFFED_BYTES = 65_536;
 const MAX_SEARCHED_FOLDERS = 50_000;
