@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fixedTexts } from '../support/check';
 import { project, ROOT } from '../support/project';
-import { deployment, firstFix, inline, overlay, podPatch, template } from './support';
+import { deployment, firstFix, indented, inline, overlay, podPatch, template } from './support';
 
 const FLAT = 'deviceClassName: gpu.nvidia.com\ncount: 1';
 const EXACT = 'exactly:\n  deviceClassName: gpu.nvidia.com\n  count: 1';
@@ -136,6 +136,16 @@ describe('a fix that cannot be sure of an overlay is unsafe, and names it', () =
     expect([safety, title]).toEqual(['unsafe', expect.stringContaining(cause)]);
     expect(title).toContain('prod/kustomization.yaml');
     expect(firstFix(overlay(objects, '')).safety).toBe('safe');
+  });
+
+  test('a patch of Flux or Argo CD, which may be for another revision', () => {
+    const patches = (name) =>
+      indented(`patches:\n${inline(`- {op: add, path: ${REQUEST}/count, value: 2}`, `name: ${name}`)}`, 6);
+    const application = (name) =>
+      `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec:\n  source:\n    kustomize:\n${patches(name)}`;
+    const { safety, title } = firstFix({ 'a.yaml': claim, 'app.yaml': application('one-gpu') });
+    expect([safety, title]).toEqual(['unsafe', expect.stringContaining('app.yaml also changes `requests.count`')]);
+    expect(firstFix({ 'a.yaml': claim, 'app.yaml': application('other') }).safety).toBe('safe');
   });
 
   test('a patch whose base is out of view', () => {

@@ -4,7 +4,7 @@ import { ManifestDocument } from '../manifest/document';
 import { applyTextEdits, type Edit, shifted, type TextEdit } from '../manifest/edit/edit';
 import type { Fix } from '../manifest/edit/fix';
 import { inOuterDocuments } from '../manifest/edit/inner';
-import { planEdits, type Written } from '../manifest/edit/plan';
+import { type Plan, planEdits, type Written } from '../manifest/edit/plan';
 import { withDoubts, withOverlays } from '../rules/migrations/overlays';
 import type { Scope } from '../workspace/scope';
 import { CONFIG_NAME, configDocument } from './configFile';
@@ -39,6 +39,16 @@ export function planWithOverlays(fix: Fix, document: ManifestDocument, scope: Sc
   return planFix(withDoubts(fix, [doubt]), document, scope);
 }
 
+const latestPlans = new WeakMap<ManifestDocument, { edits: readonly Edit[]; plan: Plan }>();
+
+/** The same edits are planned for a message, for the fix itself, and for each other fix that takes them along. */
+function planOnce(document: ManifestDocument, edits: readonly Edit[]): Plan {
+  let latest = latestPlans.get(document);
+  if (latest?.edits.length !== edits.length || latest.edits.some((edit, i) => edit !== edits[i]))
+    latestPlans.set(document, (latest = { edits, plan: planEdits(document, edits) }));
+  return latest.plan;
+}
+
 /** All of a fix or none of it. */
 export function planFix(fix: Fix, document: ManifestDocument, scope: Scope): Change | Refusal {
   const outer = inOuterDocuments([{ document, edits: fix.edits }, ...(fix.elsewhere ?? [])]);
@@ -67,7 +77,7 @@ export function planFix(fix: Fix, document: ManifestDocument, scope: Scope): Cha
     const file = scope.fileAt(target.file);
     const base = file?.startOf(target);
     if (!file || base === undefined) return { refused: 'the text has changed' };
-    const plan = planEdits(target, edits);
+    const plan = planOnce(target, edits);
     if ('refused' in plan) return plan;
     plans.set(target, plan);
     files.set(file.path, {

@@ -36,16 +36,25 @@ export function isPatchAmendment(amendment: Amendment): amendment is PatchAmendm
   return 'patch' in amendment;
 }
 
-function ofPatch(owner: Kustomization, patch: Patch, read: ReadDocuments): Amendment[] {
-  const target = patch.target && readSelection({ document: patch.document, field: patch.target }, 'pattern');
-  const documents = documentsOfPatch(patch, read);
-  if (target && documents.length === 0) return [{ owner, selection: target, form: 'mention', paths: [] }];
-  return documents.flatMap((document): PatchAmendment[] => {
+export function targetOf({ document, target }: Patch): Selection | undefined {
+  return target && readSelection({ document, field: target }, 'pattern');
+}
+
+/** One for each document of a patch. */
+export function readPatch(patch: Patch, documents: readonly ManifestDocument[]): Omit<PatchAmendment, 'owner'>[] {
+  const target = targetOf(patch);
+  return documents.flatMap((document) => {
     const form = isJsonPatch(document) ? 'operations' : 'merge';
     const own = document.root.get('kind').isUnset ? undefined : { document, field: document.root };
     const selection = target ?? (own && readSelection(own, 'object'));
-    return selection ? [{ owner, selection, form, patch, document }] : [];
+    return selection ? [{ selection, form, patch, document }] : [];
   });
+}
+
+function ofPatch(owner: Kustomization, patch: Patch, read: ReadDocuments): Amendment[] {
+  const [documents, selection] = [documentsOfPatch(patch, read), targetOf(patch)];
+  if (selection && documents.length === 0) return [{ owner, selection, form: 'mention', paths: [] }];
+  return readPatch(patch, documents).map((each) => ({ ...each, owner }));
 }
 
 export function readAmendments(owner: Kustomization, read: ReadDocuments): Amendment[] {

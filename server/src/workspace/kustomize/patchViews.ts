@@ -7,9 +7,9 @@ import { isJsonPatch, operationsIn } from '../../manifest/jsonPatch';
 import type { KubeObject } from '../../manifest/objects';
 import { type PatchedType, PatchView } from '../../manifest/patchView';
 import type { Scope } from '../scope';
-import type { PatchAmendment } from './amendments';
+import { type PatchAmendment, targetOf } from './amendments';
 import { isBuiltin, isKustomization, type Patch, patchesIn, select } from './kustomization';
-import { literal, matchesVersion, readSelection, type Selection } from './selection';
+import { literal, matchesVersion, type Selection } from './selection';
 
 /** Flux and Argo CD take the `patches` of a kustomization in objects of their own. */
 const HOLDERS = [
@@ -71,8 +71,10 @@ function typesUnder(document: ManifestDocument, target: Selection | undefined, s
   const builds = scope.kustomizations.buildsAround(document.file);
   const uses = builds.usesOf(document).filter(({ patch }) => patch.target);
   const types = uses.flatMap((use): PatchedType[] => {
-    const objects = builds.objectsOf(use).filter(({ apiVersion }) => matchesVersion(use.selection, apiVersion));
-    return objects.length > 0 ? objects : typeNamedBy(use.selection, scope.schemas);
+    const objects = builds.objectsOf(use);
+    // A target for another version than its objects have selects nothing, and Kustomize skips the patch.
+    if (objects.length > 0) return objects.filter(({ apiVersion }) => matchesVersion(use.selection, apiVersion));
+    return typeNamedBy(use.selection, scope.schemas);
   });
   if (uses.length === 0 && target) types.push(...typeNamedBy(target, scope.schemas));
   return [...new Map(types.map(({ apiVersion, kind }) => [`${apiVersion} ${kind}`, { apiVersion, kind }])).values()];
@@ -114,7 +116,7 @@ export function readingsOf(document: ManifestDocument, scope: Scope): readonly M
   return scope.memoFor(document, 'readings', () => {
     const own = isPatchFile ? readingsOfPatch(document, undefined, scope) : [];
     const inline = inlinePatchesOf(document).flatMap((patch) => {
-      const target = patch.target && readSelection({ document: patch.document, field: patch.target }, 'pattern');
+      const target = targetOf(patch);
       return documentsInString(patch.document, patch.field).flatMap((each) => readingsOfPatch(each, target, scope));
     });
     return [...(own.length > 0 ? own : [document, ...document.branches]), ...inline];

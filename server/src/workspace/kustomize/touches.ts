@@ -1,7 +1,7 @@
 import type { Field } from '../../kube/field';
 import { childOf, isMap, type Path, type Value } from '../../kube/value';
 import { operationsIn } from '../../manifest/jsonPatch';
-import { type Amendment, isPatchAmendment } from './amendments';
+import type { FieldAmendment, PatchAmendment } from './amendments';
 import type { Written } from './kustomization';
 import type { Reach } from './reach';
 
@@ -55,8 +55,8 @@ function dottedStep(segment: string): Step {
   return inside === '*' ? {} : /^\d+$/.test(inside) ? Number(inside) : inside.replaceAll('\\.', '.');
 }
 
-export function touchesOf(amendment: Amendment): Touch[] {
-  if (isPatchAmendment(amendment)) {
+export function touchesOf(amendment: FieldAmendment | Omit<PatchAmendment, 'owner'>): Touch[] {
+  if ('patch' in amendment) {
     const { document } = amendment;
     if (amendment.form === 'merge') return leavesOf({ document, field: document.root });
     return operationsIn(document).flatMap(({ field, op, to, from }): Touch[] => {

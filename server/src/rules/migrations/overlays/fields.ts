@@ -39,7 +39,7 @@ export function reshapedBy(edit: Edit, edited: Edited): Path[] {
 }
 
 /** Whether the build may come out differently after the edit. What it overwrites whole stays as it was. */
-function isDisturbed(touch: Touch, edit: Edit, edited: Edited): boolean {
+export function isDisturbed(touch: Touch, edit: Edit, edited: Edited): boolean {
   const relation = (path: Path): ReturnType<typeof relationOf> => relationOf(touch, path, edited.before.value);
   if (touch.effect === 'read' && 'path' in edit && relation(edit.path)) return true;
   const relations = reshapedBy(edit, edited).map(relation);

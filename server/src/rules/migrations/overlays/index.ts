@@ -10,6 +10,7 @@ import type { Scope } from '../../../workspace/scope';
 import { Edited } from './edited';
 import { followEdits, followEditsOfPatch } from './fields';
 import { Following } from './following';
+import { doubtGitOps, gitOpsPatches } from './gitOps';
 import { VersionChange } from './version';
 
 function newVersionOf({ root }: KubeObject, edits: readonly Edit[]): string | undefined {
@@ -23,7 +24,7 @@ function followPatchVersion(patch: KubeObject, to: string, following: Following)
   const bases = basesOf(patch.document, following.scope);
   const old = bases.find(({ apiVersion }) => apiVersion === patch.apiVersion);
   if (old) new VersionChange(old, to, following).follow();
-  else if (bases.length === 0 && usesOf(patch.document, following.scope).length > 0)
+  else if (bases.length === 0 && (isInner(patch.document) || usesOf(patch.document, following.scope).length > 0))
     following.doubts.add('its base is not in view, and must have the same version');
   return old !== undefined && following.elsewhere.some(({ document }) => document === patch.document);
 }
@@ -34,9 +35,11 @@ function followPart({ document, edits }: DocumentEdits, { safety }: Fix, followi
   const paths = edits.flatMap(pathsOf);
   for (const object of document.objects.filter(({ root }) => paths.some((path) => startsWithPath(path, root.path)))) {
     const to = newVersionOf(object, edits);
-    if (to === undefined && !isPatch) followEdits(new Edited(object, edits), following);
+    const edited = new Edited(object, edits);
+    if (!isPatch) doubtGitOps(edited, to, following);
+    if (to === undefined && !isPatch) followEdits(edited, following);
     // What is only ever clicked is a choice to differ from the base.
-    else if (to === undefined) followEditsOfPatch(new Edited(object, edits), following, safety === 'on-request');
+    else if (to === undefined) followEditsOfPatch(edited, following, safety === 'on-request');
     else if (!isPatch) new VersionChange(object, to, following).follow(edits);
     else if (followPatchVersion(object, to, following)) return [];
   }
@@ -57,7 +60,7 @@ export function withDoubts(fix: Fix, doubts: readonly string[]): Fix {
  */
 export function withOverlays(fix: Fix, document: ManifestDocument, scope: Scope): Fix {
   const { kustomizations } = scope;
-  if (kustomizations.graphAround(document.file).all.length === 0) return fix;
+  if (kustomizations.graphAround(document.file).all.length === 0 && gitOpsPatches(scope).length === 0) return fix;
   const following = new Following(kustomizations.buildsAround(document.file), scope);
   const edits = followPart({ document, edits: fix.edits }, fix, following);
   const others = (fix.elsewhere ?? []).map((part) => ({ ...part, edits: followPart(part, fix, following) }));
