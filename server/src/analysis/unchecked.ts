@@ -10,7 +10,7 @@ import { Unknown } from './unknown';
 export type Unchecked =
   /** `names` are the resources, labels, volumes and so on that it is about. */
   | {
-      readonly what: Gap['what'] | Omission['what'] | 'default-spread' | 'scheduling-gate';
+      readonly what: Gap['what'] | Omission['what'] | 'default-spread' | 'scheduling-gate' | 'other-pods';
       readonly names: readonly string[];
     }
   | ForeignPlacement;

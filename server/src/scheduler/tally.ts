@@ -115,9 +115,19 @@ export class Assumed {
 
 export const NO_PODS: readonly number[] = [];
 
+/** With more kinds than this, a node has pods of only a few of them. */
+const FEW_KINDS = 12;
+const kindsPresent = new WeakMap<readonly number[], number[]>();
+
 /** What the pods on a node add up to, given how many there are of each kind. */
 export function totalOn(here: readonly number[], perKind: readonly number[]): number {
+  const present =
+    here.length > FEW_KINDS && cached(kindsPresent, here, () => [...here.keys()].filter((kind) => here[kind]));
   let total = 0;
-  for (let kind = 0; kind < here.length; kind++) if (perKind[kind]) total += itemAt(here, kind) * itemAt(perKind, kind);
+  for (let i = 0; i < (present || here).length; i++) {
+    const kind = present ? (present[i] as number) : i;
+    const amount = perKind[kind];
+    if (amount) total += (here[kind] as number) * amount;
+  }
   return total;
 }

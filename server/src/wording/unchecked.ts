@@ -40,6 +40,8 @@ export function uncheckedText(unchecked: Unchecked): string {
       return `The inventory lacks the Nodes or Pods to apply its pod affinity by ${names}.`;
     case 'resident-pods':
       return 'The inventory has no Pods, so what they take of each node is not counted.';
+    case 'other-pods':
+      return `The pods of ${names} are not counted, since it is not known how many their operator makes.`;
     case 'default-spread':
       return `The scheduler's default spread by ${names}, which can rule nodes out, is not applied.`;
     case 'scheduling-gate':
@@ -75,6 +77,7 @@ const SHORT_NAMES: Readonly<Record<Unchecked['what'], string>> = {
   'pod-affinity': 'pod affinity',
   'pod-labels': 'pod affinity',
   'resident-pods': 'running pods',
+  'other-pods': 'custom resources',
   'default-spread': 'spread',
   'scheduling-gate': 'scheduling gates',
   volumes: 'volumes',

@@ -32,7 +32,7 @@ function leastPassing(most: number, guess: number, passes: (steps: number) => bo
     at = passing === undefined ? Math.min(at + stride, most) : Math.max(at - stride, 1);
   }
   while (passing !== undefined && passing - failing > 1) {
-    const middle = (passing + failing) >> 1;
+    const middle = Math.floor((passing + failing) / 2);
     if (passes(middle)) passing = middle;
     else failing = middle;
   }

@@ -1,4 +1,4 @@
-import { sum } from '../../base/collections';
+import { cached, sum } from '../../base/collections';
 import type { Inventory, ResidentPod } from '../../devices/inventoryModel';
 import { readPodView } from '../../kube/pod/podView';
 import { isExtendedResource } from '../../kube/pod/resources';
@@ -55,13 +55,22 @@ export function ownPodsBySet({ pods, scope }: Member, inventory: Inventory, take
   });
 }
 
+const poolNodes = new WeakMap<Inventory, ReadonlyMap<string, string>>();
+
 /** Without a Pod, the node that its devices are on. */
 export function nodeNameOf({ pod, claims }: RunningPod, inventory: Inventory): string | undefined {
   if (pod) return pod.nodeName;
-  const pools = claims.flatMap(({ devices }) => devices);
-  const reach = inventory.slices.find(
-    (slice) =>
-      slice.reach?.kind === 'node' && pools.some(({ driver, pool }) => slice.pool === pool && slice.driver === driver),
-  )?.reach;
-  return reach?.kind === 'node' ? reach.name : undefined;
+  const nodes = cached(
+    poolNodes,
+    inventory,
+    () =>
+      new Map(
+        inventory.slices.flatMap(({ driver, pool, reach }) =>
+          reach?.kind === 'node' ? [[`${driver} ${pool}`, reach.name]] : [],
+        ),
+      ),
+  );
+  return claims
+    .flatMap(({ devices }) => devices)
+    .flatMap(({ driver, pool }) => nodes.get(`${driver} ${pool}`) ?? [])[0];
 }

@@ -1,11 +1,11 @@
 import { groupBy, sum } from '../../base/collections';
 import { isResident } from '../../devices/inventoryNodes';
 import type { Field } from '../../kube/field';
-import { POD_KINDS } from '../../kube/podSpecs';
+import { POD_KINDS, podsOf } from '../../kube/podSpecs';
 import { isObserved, type KubeObject } from '../../manifest/objects';
 import type { Scope } from '../../workspace/scope';
 import { scalingOf, type Subject, type WrittenPod, writtenPodsOf } from '../subject/subject';
-import { wholeSubjectsOf } from '../subject/subjects';
+import { subjectsOf, wholeSubjectsOf } from '../subject/subjects';
 import { Unknown } from '../unknown';
 
 /** A workload of a plan. */
@@ -36,13 +36,24 @@ export function startsPods(object: KubeObject): boolean {
   return !isObserved(object) || (!isResident(root) && (root.at('status', 'phase').string ?? 'Pending') === 'Pending');
 }
 
+/** Of a kind that Kubefit does not know, but with something in it that asks for devices as a pod would. */
+export function mayStartPods(object: KubeObject, scope: Scope): boolean {
+  const { kind, document } = object;
+  if (POD_KINDS.includes(kind) || BLUEPRINTS.test(kind) || /(Template|Config)$/.test(kind) || document.isImported)
+    return false;
+  return podsOf(object).length > 0 && subjectsOf(object, scope.of(object)).length > 0;
+}
+
 export function asksForDevices({ claims, resources }: WrittenPod): boolean {
   return claims.length > 0 || resources.length > 0;
 }
 
 export function memberOf(object: KubeObject, scope: Scope): Member | undefined {
-  const weigh = ({ workload }: Subject): number =>
-    workload instanceof Unknown ? Infinity : sum(writtenPodsOf(workload).filter(asksForDevices), ({ count }) => count);
+  const weigh = ({ workload }: Subject): number => {
+    const pods = writtenPodsOf(workload);
+    if (pods.some(({ source }) => source.isAlone)) return -1;
+    return workload instanceof Unknown ? Infinity : sum(pods.filter(asksForDevices), ({ count }) => count);
+  };
   // Of jobs that run one after the other, those with the most devices stand for all.
   const [subject] = wholeSubjectsOf(object, scope).toSorted((a, b) => weigh(b) - weigh(a) || 0);
   const name = object.name ?? object.root.at('metadata', 'generateName').string ?? '';

@@ -72,7 +72,9 @@ function affinityRemedy(judgement: Judgement, layout: Layout): PlanRemedy[] {
   const open = staging.rows
     .filter(({ member, settled, entries }) => settled.length === 0 && entries.length > 0 && !member.isEvicted)
     .map(({ member }) => member)
-    .filter((member) => member.kind !== 'DaemonSet' && labelsOf(member).length > 0);
+    .filter((member) => member.kind !== 'DaemonSet' && labelsOf(member).length > 0)
+    // An operator that assembles its pods may not pass an affinity on.
+    .filter(({ pods }) => pods.every(({ source }) => !source.isPartial));
   const choices = [
     open.filter((member) => !stuck.has(member) && member !== largest),
     open.filter((member) => !stuck.has(member)),

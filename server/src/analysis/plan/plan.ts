@@ -6,7 +6,7 @@ import type { InventoryInUse } from '../inventory/ownInventory';
 import { type Unchecked, uncheckedIn, uncheckedOn } from '../unchecked';
 import { Unknown } from '../unknown';
 import { Layout } from './layout';
-import { type Member, membersAmong } from './members';
+import { mayStartPods, type Member, membersAmong } from './members';
 import { type NodeLoss, nodeLossOf } from './nodeLoss';
 import { type PlanRelief, planReliefOf } from './relief';
 import { type PlanRemedy, planRemedies } from './remedies';
@@ -27,7 +27,11 @@ export class Plan {
   readonly relief = once((): PlanRelief | undefined => planReliefOf(this.judgement));
   private readonly losses = [false, true].map((triesAll) => once(() => nodeLossOf(this.judgement, triesAll)));
 
-  constructor(readonly judgement: Judgement) {}
+  /** `uncounted` may start pods too, but it is not known how many. */
+  constructor(
+    readonly judgement: Judgement,
+    private readonly uncounted: readonly KubeObject[] = [],
+  ) {}
 
   get inUse(): InventoryInUse {
     return this.judgement.staging.situation.inUse;
@@ -54,9 +58,11 @@ export class Plan {
       ? (demand.setting.profile?.requiredSpread ?? [])
       : [];
     const gangs = partialGangs.flatMap(({ name }) => name ?? []);
+    const others = this.uncounted.map(({ kind, name = '' }) => `${kind}/${name}`);
     const shared: Unchecked[] = [
       ...uncheckedOn(this.inUse, gaps),
       ...(spread.length > 0 ? [{ what: 'default-spread', names: spread } as const] : []),
+      ...(others.length > 0 ? [{ what: 'other-pods', names: others } as const] : []),
       ...(gangs.length > 0 ? [{ what: 'gang', names: gangs } as const] : []),
     ];
     const own = rows.flatMap(({ member, wanted }) => {
@@ -113,7 +119,10 @@ export function planOf(
   if (members.length === 0 && !whatIf.drain?.length) return undefined;
   if (inUse.problem) return { members, inUse, doubt: new Unknown(inUse.problem) };
   const [drained, additions] = [drainedNodes(whatIf, inUse), additionsOf(whatIf, inUse, scope)];
-  return new Plan(new Judgement({ inUse, scope, members, drained, additions, unread }));
+  return new Plan(
+    new Judgement({ inUse, scope, members, drained, additions, unread }),
+    objects.filter((object) => mayStartPods(object, scope)),
+  );
 }
 
 /** The plan of one file or one release, which is kept until something that it read changes. */

@@ -19,7 +19,7 @@ function editsOf(remedy: PlanRemedy): DocumentEdit[] {
     const specs = new Map(member.pods.map((pod) => [pod.spec.path.join(), pod]));
     return [...specs.values()].map(({ object, spec }) => ({
       document: object.document,
-      edit: { op: 'append', path: [...spec.path, ...PACKING_TERMS], value: term },
+      edit: { op: 'append', path: spec.at(...PACKING_TERMS).path, value: term },
     }));
   });
 }

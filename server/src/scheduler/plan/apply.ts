@@ -1,4 +1,4 @@
-import { itemAt, sum } from '../../base/collections';
+import { cached, itemAt, sum } from '../../base/collections';
 import type { NodeInfo } from '../cluster';
 import { domainScorer, ROUNDING } from '../domainChoice';
 import type { Entry } from './demand';
@@ -58,18 +58,23 @@ export function likelyDomains(progress: Progress, workload: number): (readonly N
 
 export class Applier {
   private readonly domains = new Map<number, readonly NodeInfo[]>();
+  private readonly hasCoupling: boolean;
+  /** By kind, for those that may go on any node. */
+  private readonly rankings = new Map<number, Ranking>();
 
   constructor(
     readonly progress: Progress,
     private readonly chance: Chance,
-  ) {}
+  ) {
+    this.hasCoupling = progress.demand.entries.some(({ kind }) => progress.demand.isCoupled(kind));
+  }
 
-  /** Applies the last of `applied`. Pods of the others that were waiting for such pods are then tried again. */
-  applyLast(applied: readonly number[]): void {
-    const workload = itemAt(applied, applied.length - 1);
+  /** Applies one of the workloads. Pods of those before it that were waiting for such pods are then tried again. */
+  apply(order: readonly number[], turn: number): void {
+    const workload = itemAt(order, turn);
     this.domains.delete(workload);
     this.give(workload);
-    this.retry(applied);
+    if (this.hasCoupling) this.retry(order.slice(0, turn + 1));
   }
 
   /** The controllers make their pods side by side, as after one `kubectl apply`. A gang is still placed as a whole. */
@@ -112,17 +117,19 @@ export class Applier {
       // A DaemonSet's pods have their nodes already.
       if (isDaemonSet) crowd(progress, entry, nodes, most);
       else {
-        const ranking = new Ranking(progress, entry, this.among(entry, nodes), chance);
-        for (let left = most; left > 0 && progress.wants(entry) && ranking.placeNext();) left--;
+        const ranking = this.rankingFor(entry, nodes);
+        for (let left = most; left > 0 && progress.wants(entry) && ranking.placeNext(entry);) left--;
       }
     }
     if (wanted - pending() < gangSize) progress.keep(start);
     return progress.bindings.length - start;
   }
 
-  private among({ kind }: Entry, nodes: readonly NodeInfo[]): readonly NodeInfo[] {
-    const { demand } = this.progress;
-    return nodes === demand.nodes ? demand.nodesOpenTo(kind) : nodes;
+  private rankingFor({ kind }: Entry, nodes: readonly NodeInfo[]): Ranking {
+    const { progress, chance } = this;
+    const { demand } = progress;
+    if (nodes !== demand.nodes) return new Ranking(progress, kind, nodes, chance);
+    return cached(this.rankings, kind, () => new Ranking(progress, kind, demand.nodesOpenTo(kind), chance));
   }
 
   private chooseDomain(workload: number): readonly NodeInfo[] {

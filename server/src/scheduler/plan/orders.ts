@@ -100,7 +100,7 @@ function* endingsOf(demand: Demand, orders: readonly Order[], chance: Chance, bu
     progress.keep(marks[from] ?? 0);
     for (let i = Math.max(from, 0); i < order.length; i++) {
       marks[i] = progress.bindings.length;
-      applier.applyLast(order.slice(0, i + 1));
+      applier.apply(order, i);
       budget?.note(demand.nodes.length + progress.bindings.length - itemAt(marks, i));
     }
     last = order;

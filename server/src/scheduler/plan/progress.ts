@@ -16,6 +16,8 @@ export class Progress {
   readonly run: Run;
   /** In the order of placing. */
   readonly bindings: Binding[] = [];
+  /** Each node that has got a pod or lost one, in turn. */
+  readonly changed: NodeInfo[] = [];
   private readonly placed: number[];
   private readonly parts = new Numbering<unknown>();
   private readonly contents = new WeakMap<Filling, number>();
@@ -48,6 +50,7 @@ export class Progress {
   place(entry: Entry, node: NodeInfo): boolean {
     if (!this.run.place(entry.kind, node)) return false;
     this.bindings.push({ entry, node });
+    this.changed.push(node);
     this.placed[entry.index] = itemAt(this.placed, entry.index) + 1;
     return true;
   }
@@ -55,8 +58,9 @@ export class Progress {
   /** Takes back all but the first `count` pods. */
   keep(count: number): void {
     while (this.bindings.length > count) {
-      const { index } = (this.bindings.pop() as Binding).entry;
-      this.placed[index] = itemAt(this.placed, index) - 1;
+      const { entry, node } = this.bindings.pop() as Binding;
+      this.placed[entry.index] = itemAt(this.placed, entry.index) - 1;
+      this.changed.push(node);
       this.run.undo();
     }
   }
