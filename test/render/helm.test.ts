@@ -41,6 +41,18 @@ describe.skipIf(lacksPrograms)('a finding in a chart', () => {
       chart('policy: always\n', `{{- if eq .Values.policy "always" }}\n${POLICY}\n{{- end }}`),
       'values.yaml:1 always [invalid-enum]',
     ],
+    [
+      'a key under toJson',
+      chart('secrets:\n  - nmae: a\n', '  imagePullSecrets: {{ toJson .Values.secrets }}'),
+      'values.yaml:2 nmae [unknown-field]',
+    ],
+    [
+      'the odd part of a name',
+      chart('a: web\n', '  hostname: {{ include "h" . }}', {
+        'templates/_h.tpl': '{{- define "h" -}}\n{{ printf "%s_x" .Values.a }}\n{{- end }}\n',
+      }),
+      'templates/_h.tpl:2 _x [invalid-name]',
+    ],
     ['an anchor', chart('base: &p always\npolicy: *p\n', POLICY), 'values.yaml:1 always [invalid-enum]'],
     [
       'a default in an action',

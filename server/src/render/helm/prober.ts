@@ -4,7 +4,7 @@ import type { TextEdit } from '../../manifest/edit/edit';
 import { ManifestFile } from '../../manifest/file';
 import type { Job, Runs } from '../programs';
 import type { SourceEdits } from '../sources';
-import type { LineMarks } from './lineMarks';
+import { type LineMarks, withoutLineMarks } from './lineMarks';
 import { HelmOutput, markedField } from './output';
 import { editsFor, markOf, printed, type Suspect, withoutValueMarks } from './suspects';
 
@@ -83,8 +83,10 @@ export class Prober {
       for (const leaf of leaves) {
         const seen = this.sight(leaf, marked, plain);
         const arrived = seen ? arrivals(leaf, textOf(seen), suspects) : [];
-        pieces.get(leaf)?.push(...arrived);
-        const isSettled = arrived.length > 0 || (seen && withoutValueMarks(textOf(seen)) === textOf(leaf));
+        // Marks that arrive in another text have come by another branch.
+        const isSettled =
+          (seen && isSameButForMarks(leaf, textOf(seen), suspects)) || (suspects.length === 1 && arrived.length > 0);
+        if (isSettled) pieces.get(leaf)?.push(...arrived);
         if (isSettled || !(yield* isOpen(leaf))) continue;
         const [only, ...others] = suspects;
         if (others.length > 0) lost.push(leaf);
@@ -120,6 +122,19 @@ export class Prober {
 
 export function isWhole({ suspect, offset }: Piece, leaf: Leaf): boolean {
   return offset === 0 && suspect.text === textOf(leaf);
+}
+
+function isSameButForMarks(leaf: Leaf, marked: string, suspects: readonly Suspect[]): boolean {
+  const text = textOf(leaf);
+  const restored = suspects.reduce((rest, suspect, index) => {
+    const mark = markOf(suspect, index);
+    return suspect.is === 'string' || suspect.is === 'key' || suspect.is === 'template' || text.includes(mark)
+      ? rest
+      : rest.replaceAll(mark, () => suspect.text);
+  }, withoutLineMarks(marked));
+  const plain = withoutValueMarks(restored);
+  // `trunc` takes off as much more as a mark adds.
+  return plain === text || (plain.length >= 40 && text.startsWith(plain));
 }
 
 function arrivals(leaf: Leaf, marked: string, suspects: readonly Suspect[]): Piece[] {

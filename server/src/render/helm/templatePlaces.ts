@@ -25,8 +25,15 @@ function endOfBlock(file: ManifestFile, line: Span, column: number): number {
   return end;
 }
 
-/** The field with this key, or the list item, that starts on a line. A line in flow style may hold several. */
-export function fieldOnLine(file: ManifestFile, line: Location, key: string | number | undefined): TemplateField {
+/**
+ * The field with this key, or the list item, that starts on a line. A line in flow style may hold several.
+ * `undefined` if it is inside what an action on that line puts out.
+ */
+export function fieldOnLine(
+  file: ManifestFile,
+  line: Location,
+  key: string | number | undefined,
+): TemplateField | undefined {
   const text = withoutActions(file, line, '\0').replace(/\s#.*/, '').trimEnd();
   const at = (start: number, end: number): Location => ({
     path: line.path,
@@ -35,7 +42,11 @@ export function fieldOnLine(file: ManifestFile, line: Location, key: string | nu
   });
   const keys = [...text.matchAll(/("[^"]*"|'[^']*'|[^\s{[,"']+):(?=\s|$)/g)];
   const match =
-    typeof key !== 'string' ? undefined : (keys.find(({ 1: name }) => name?.replace(/["']/g, '') === key) ?? keys[0]);
+    typeof key !== 'string'
+      ? undefined
+      : (keys.find(({ 1: name }) => name?.replace(/["']/g, '') === key) ??
+        keys.find(({ 1: name }) => name?.includes('\0')));
+  if (typeof key === 'string' ? !match : !/^-|\[/.test(text)) return undefined;
   const dashes = /^(-\s*)*/.exec(text)?.[0].length ?? 0;
   const keyStart = match?.index ?? (dashes < text.length ? dashes : 0);
   const keyEnd =

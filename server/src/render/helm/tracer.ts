@@ -16,7 +16,8 @@ import type { ValuesLayer } from './values';
 
 /** Of the suspects for one leaf, only the likeliest are tried. */
 const MOST_SUSPECTS = 60;
-const MOST_RUNS = 24;
+/** For each of the two rounds of a trace. Most take one. */
+const MOST_RUNS = 16;
 
 export interface ChartView {
   readonly sources: Sources;
@@ -67,6 +68,7 @@ export class Tracer {
     const unexplained: Leaf[] = [];
     for (const leaf of fresh)
       if ((yield* this.isOpen(leaf)) && !this.explains(pieces.get(leaf) ?? [], leaf)) unexplained.push(leaf);
+    this.prober.allow(MOST_RUNS);
     const more = yield* this.prove(unexplained, (leaf) => this.otherSuspects(leaf));
     for (const leaf of fresh) this.pieces.set(leaf, [...(pieces.get(leaf) ?? []), ...(more.get(leaf) ?? [])]);
     const origins: Origin[] = [];
@@ -193,7 +195,7 @@ export class Tracer {
     const last = this.lineOf(leaf, depth);
     const inTemplate =
       own ??
-      (last && (actionAfter(last.file, last.line) ?? last.line)) ??
+      (last && ((!last.isExact && actionAfter(last.file, last.line)) || last.line)) ??
       this.chart.startOf(this.plain.sourceOf(spot.document));
     const via: Link[] = [{ ...inTemplate, message: 'The template puts it here.' }];
     const fromPiece = isOnValue ? this.originOfValue(question, written) : this.originOfField(question, written);
