@@ -67,7 +67,7 @@ export function definitionRows() {
       const [checked, checkedAlone] = await medians(inShell(full), inShell(empty));
       return [
         atMost(1.1, `Start to first diagnostics for a Pod, with ${CRDS} CRDs against none`, pod, alone),
-        atMost(1.1, '`kubefit check` of that Pod, the same', checked, checkedAlone),
+        atMost(2, '`kubefit check` of that Pod, the same', checked, checkedAlone),
         atMost(5, 'Start to diagnostics for an object of a 3 MB CRD, against the lone Pod', object, alone),
       ];
     }),

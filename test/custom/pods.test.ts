@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { checkRename } from '../authoring/support';
 import { deviceClass, documents, nodeWith, request, resultsOf, slice, template } from '../preview/fixtures';
 import { checkFindings, findingsOf } from '../support/check';
+import { project } from '../support/project';
+import { crd, named } from './support';
 
 const kindOf = (apiVersion, kind) => (spec, metadata) => ({
   apiVersion,
@@ -66,6 +68,13 @@ describe('a pod spec of an unknown operator', () => {
       rulesOf({ ...unheardOf({}), status: clash }, kindOf('kyverno.io/v1', 'ClusterPolicy')({ pattern: clash })),
     ).toEqual([]);
   });
+});
+
+test('the verdict says that the CRD refuses the object', () => {
+  const definition = crd({ type: 'object', properties: { resourceClaims: { type: 'array', maxItems: 0, items: {} } } });
+  const object = documents(kindOf('example.com/v1', 'Pool')(claims()));
+  const { service, path } = project({ ...named(object, definition), 'cluster.yaml': documents(...CLUSTER) });
+  expect(service.editing(path).hover(service.fileAt(path).text.indexOf('resourceClaims')).markdown).toMatch(/refuse/);
 });
 
 test('a rename reaches an unknown operator and a NIMService', () =>

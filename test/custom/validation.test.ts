@@ -80,6 +80,15 @@ test('a quantity is told by its pattern', () => {
   checkFix(named(pool('model: a\nmemory: 8GiB'), definition), pool('model: a\nmemory: 8Gi'));
 });
 
+test('against a whole number, a limit or a step loses its fraction, as in the server', () => {
+  const share = (limits) => crd(withProperties({ share: { type: 'number', ...limits } }));
+  checkFindings(named(pool('model: a\nshare: 0'), share({ minimum: 0.25 })), []);
+  checkFindings(named(pool('model: a\nshare: 1.5'), share({ multipleOf: 0.25 })), []);
+  checkFindings(named(pool('model: a\nshare: 1'), share({ multipleOf: 0.25 })), [
+    ['invalid-value', '1', 'whole number'],
+  ]);
+});
+
 describe("a CRD's own rule", () => {
   test('is underlined and fixed inside the expression', () => {
     checkFindings(withRules({ rule: 'self.min <= self.mxa' }), [['invalid-crd-rule', 'mxa', 'Did you mean `max`?']]);

@@ -69,6 +69,7 @@ describe('selectors outside claims', () => {
     ['a label selector', 'selector: device=gpu'],
     ['a policy', 'expression: object.spec.devices.all(device, device.driver = 1)'],
     ["another API's selectors", 'selectors: [{cel: {expression: cluster.name == "a"}}]'],
+    ['a text with one on each line', 'selectors: |\n  device.driver == "a"\n  device.driver != "b"\n'],
     ['a template', 'selectors: [{cel: {expression: "{{ .Values.device }}"}}]'],
   ])('are not seen in %s', (_, text) => checkFindings(text, []));
 

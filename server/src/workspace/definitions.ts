@@ -1,6 +1,6 @@
 import { customFaults, servedVersion } from '../apiserver/custom/customDryRun';
 import type { Fault } from '../apiserver/fault';
-import { folderOf, isWithin, resolvePath } from '../base/paths';
+import { isWithin } from '../base/paths';
 import { code } from '../base/words';
 import { schemaBelow, schemaOfVersion } from '../kube/definitions';
 import type { Field } from '../kube/field';
@@ -11,7 +11,7 @@ import type { Scope } from './scope';
 
 /** The CRDs by which a custom resource is judged. */
 export interface Definitions {
-  /** The nearest first. Those that serve the object's version, if any does. */
+  /** The nearest first. Those that serve the object's version, if any does. Only the first has surely been read. */
   readonly copies: readonly [KubeObject, ...KubeObject[]];
   /** The cluster has the first one, or gets it with the object. Otherwise it is merely in the workspace. */
   readonly isInForce: boolean;
@@ -21,18 +21,25 @@ const WEBHOOKS = 'MutatingWebhookConfiguration';
 
 type Typed = Pick<KubeObject, 'apiVersion' | 'group' | 'kind'>;
 
-/** Helm installs the `crds` folder of a chart, and of its subcharts, with the chart's templates. */
-function comesWithChart({ document: { file } }: KubeObject, scope: Scope): boolean {
-  const chart = /^(.*)\/crds\//.exec(file)?.[1];
-  for (let folder = chart; folder !== undefined; folder = /^(.*)\/charts\/[^/]+$/.exec(folder)?.[1])
-    if (isWithin(folderOf(scope.file) ?? '', resolvePath(folder, 'templates'))) return true;
-  return false;
+/** The chart whose `crds` or `templates` folder has a file. */
+function chartOf(file: string, folder: 'crds' | 'templates'): string | undefined {
+  const end = file.lastIndexOf(`/${folder}/`);
+  return end < 0 ? undefined : file.slice(0, end);
 }
 
-/** Neither a syntax error nor a template hides a part of its schemas. */
-function isLegible(definition: KubeObject): boolean {
-  const { document, root } = definition;
-  return document.brokenAt === undefined && !templateShapes(definition, root.at('spec', 'versions'));
+/** Helm installs the `crds` folder of a chart and of its subcharts with the templates of them all. */
+function comesWithChart({ document }: KubeObject, scope: Scope): boolean {
+  const [a, b] = [chartOf(document.file, 'crds'), chartOf(scope.file, 'templates')];
+  return a !== undefined && b !== undefined && (a === b || isWithin(a, `${b}/charts`) || isWithin(b, `${a}/charts`));
+}
+
+/** Neither a syntax error, a template nor its being a patch hides a part of its schemas. It is read to tell. */
+function isLegible(definition: KubeObject, scope: Scope): boolean {
+  return scope.memoFor(definition, 'legible', () => {
+    const { document, root } = definition;
+    const isHidden = document.brokenAt !== undefined || templateShapes(definition, root.at('spec', 'versions'));
+    return !isHidden && !scope.isPatch(definition);
+  });
 }
 
 export function definitionsOf(object: Typed, scope: Scope): Definitions | undefined {
@@ -47,10 +54,12 @@ export function definitionsOf(object: Typed, scope: Scope): Definitions | undefi
     found.toSorted((a, b) => Number(isImported(b)) - Number(isImported(a))),
   ];
   for (const source of sources) {
-    const legible = source.filter((copy) => isLegible(copy) && !scope.isPatch(copy));
-    const serving = legible.filter(({ root }) => servedVersion(object, root));
-    const [first, ...others] = serving.length > 0 ? serving : legible;
-    if (first) return { copies: [first, ...others], isInForce: source !== sources.at(-1) || isImported(first) };
+    const serving = source.filter((copy) => servedVersion(object, copy.outline ?? copy.root));
+    const copies = serving.length > 0 ? serving : source;
+    const first = copies.find((copy) => isLegible(copy, scope));
+    if (!first) continue;
+    const isInForce = source !== sources.at(-1) || isImported(first);
+    return { copies: [first, ...copies.slice(copies.indexOf(first) + 1)], isInForce };
   }
   return undefined;
 }
@@ -110,11 +119,19 @@ export function faultsByDefinitions(object: KubeObject, scope: Scope): readonly 
     const [first, ...others] = definitions.copies;
     let faults = customFaults(object, first, scope.target);
     for (const other of others) {
-      if (faults.length === 0) break;
+      if (faults.length === 0 || !isLegible(other, scope)) continue;
       const places = new Set(customFaults(object, other, scope.target).map(({ field }) => formatPath(field.path)));
       faults = faults.filter(({ field }) => places.has(formatPath(field.path)));
     }
     faults = faults.flatMap((fault) => despiteWebhook(fault, object, first, scope));
     return definitions.isInForce ? faults : faults.map((fault) => inDoubt(fault, first, scope));
   });
+}
+
+/** Whether a CRD that is in force refuses the object as it is written. */
+export function isRefusedByDefinition(object: KubeObject, scope: Scope): boolean {
+  const counts = ({ rule, options }: Fault): boolean =>
+    options.severity !== 'warning' && !scope.config.rulesOff.has(rule);
+  const faults = faultsByDefinitions(object, scope.of(object));
+  return faults.some(counts) && scope.isWhole(object) && !scope.mayBePatchedByOverlay(object);
 }

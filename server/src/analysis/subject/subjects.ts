@@ -4,6 +4,7 @@ import { jobGangSizeOf, jobSchedulingOf } from '../../kube/podGroups';
 import { podsOf, type PodSource } from '../../kube/podSpecs';
 import type { KubeObject } from '../../manifest/objects';
 import { claimWorkload, type Workload } from '../../scheduler/workload';
+import { isRefusedByDefinition } from '../../workspace/definitions';
 import {
   type GroupMember,
   membersOf,
@@ -147,7 +148,7 @@ function stageSubject(
   if (isPartial) caveats.push({ kind: 'quorum', wanted, pods: totalOf(stage) });
   if (isTrainJob(object) && !runtimeOf(object, scope))
     caveats.push({ kind: 'omission', what: 'training-runtime', name: '' });
-  if (scope.isRefused(object)) caveats.push({ kind: 'refused', object });
+  if (scope.isRefused(object) || isRefusedByDefinition(object, scope)) caveats.push({ kind: 'refused', object });
   const pods = sources.map((source) => anyPod(object, source, scope));
   const [deadlock] = sources.flatMap((source) => deadlockOf(podGroupOf(object, source, scope)?.target, scope) ?? []);
   const largest = sources.toSorted((a, b) => countOf(b) - countOf(a))[0];

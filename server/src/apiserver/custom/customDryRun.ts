@@ -3,7 +3,7 @@ import { code, listed } from '../../base/words';
 import { type DefinedKind, type DefinedVersion, kindDefinedBy, schemaOfVersion } from '../../kube/definitions';
 import { Field } from '../../kube/field';
 import type { Target } from '../../kube/target';
-import { entriesOf, isMap, startsWithPath, UNKNOWN, type ValueMap } from '../../kube/value';
+import { entriesOf, startsWithPath, type ValueMap } from '../../kube/value';
 import { chooseFrom } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import { decode, hasFields, type Mismatch } from '../decoding/decode';
@@ -11,7 +11,7 @@ import { faultOf } from '../decoding/faultOf';
 import type { Fault } from '../fault';
 import { Checker } from '../validation/checker';
 import { checkCustomMetadata } from '../validation/metadata';
-import { isBlank } from '../validation/presence';
+import { finalName } from '../validation/objectNames';
 import { blameStrayDashes } from '../validation/strayDashes';
 import { withDefaults } from './defaults';
 import { checkKeywords } from './keywords';
@@ -58,11 +58,17 @@ function checkScale(root: Field, scale: Field, c: Checker): void {
 /** What the server sets before it validates: it discards a status that has its own endpoint, and makes up a name. */
 function asCreated(object: ValueMap, hasStatusEndpoint: boolean): ValueMap {
   const created = { ...object };
-  const metadata = new Field(object['metadata']);
+  const name = finalName(new Field(object['metadata']))?.text;
   if (hasStatusEndpoint) delete created['status'];
-  if (isMap(metadata.value) && isBlank(metadata.get('name')) && !isBlank(metadata.get('generateName')))
-    created['metadata'] = { ...metadata.value, name: UNKNOWN };
+  if (name !== undefined) created['metadata'] = { ...entriesOf(object['metadata']), name };
   return created;
+}
+
+/** A fault in a name that the server makes up is one in its prefix. */
+function atWrittenName(fault: Fault, metadata: Field): Fault {
+  const prefix = finalName(metadata)?.field;
+  if (prefix?.key !== 'generateName' || !startsWithPath(fault.field.path, metadata.get('name').path)) return fault;
+  return { ...fault, field: prefix, message: `The server adds five characters to make the name. ${fault.message}` };
 }
 
 /** Why an API server that has this CRD would refuse to create the object. */
@@ -86,7 +92,8 @@ export function customFaults(object: KubeObject, definition: KubeObject, target:
     checkCustomMetadata(written.get('metadata'), checker);
     checkKeywords(root, schema, checker);
     checkScale(root, version.at('subresources', 'scale'), checker);
-    return [...checker.faults, ...failedRules(root, schema, definition, checker)];
+    const all = [...checker.faults, ...failedRules(root, schema, definition, checker)];
+    return all.map((fault) => atWrittenName(fault, written.get('metadata')));
   };
   const faults = faultsOf(decoded.root);
   return [...decodingFaults, ...(faults.length === 0 ? [] : blameStrayDashes(faults, object, decoded.root, faultsOf))];

@@ -51,9 +51,14 @@ function bound(side: 'Minimum' | 'Maximum'): Keyword {
 function multipleOf(field: Field, { number: step }: Field, c: Checker): void {
   const { number } = field;
   if (number === undefined || step === undefined || step < 0) return;
-  const times = number / step;
-  const isWhole = Math.abs(times - Math.round(times)) <= 2e-9 * Math.abs(times);
-  if (!isWhole) c.invalid(field, `${subject(field)} must be a multiple of ${step}, not ${number}.`);
+  // Against a whole number, the step loses its fraction.
+  const times = number / (field.integer === undefined ? step : Math.trunc(step));
+  if (Math.abs(times - Math.round(times)) <= 2e-9 * Math.abs(times)) return;
+  const problem =
+    field.integer !== undefined && step < 1
+      ? `cannot be a whole number: the server refuses those where \`multipleOf\` is ${step}`
+      : `must be a multiple of ${field.integer === undefined ? step : Math.trunc(step)}, not ${number}`;
+  c.invalid(field, `${subject(field)} ${problem}.`);
 }
 
 function pattern(field: Field, { string: wanted }: Field, c: Checker): void {
@@ -176,7 +181,7 @@ function noFormFits(field: Field, trials: readonly Trial[], c: Checker): void {
   const asked = trials.map(namesAskedBy).filter((names) => names !== undefined);
   if (asked.length === trials.length) {
     const forms = asked.map((names) => names.map(code).join(' with '));
-    return c.add('missing-field', field, `${subject(field)} needs ${forms.join(' or ')}.`, MAY_BE_ADDED);
+    return c.missing(trials[0]?.faults[0]?.field ?? field, `${subject(field)} needs ${forms.join(' or ')}.`);
   }
   // A wrong value tells more of what was meant than a missing field does.
   const distance = ({ faults }: Trial): number => faults.length + (faults.some(({ field }) => field.isUnset) ? 0.5 : 0);
@@ -197,12 +202,9 @@ function oneOf(field: Field, keyword: Field, c: Checker): void {
   if (!first || !second) return noFormFits(field, trials, c);
   const [ones = [], others = []] = [first, second].map(namesAskedBy);
   const [one, other] = [ones.find((name) => !others.includes(name)), others.find((name) => !ones.includes(name))];
-  const message =
-    one && other
-      ? `${subject(field)} has both ${code(one)} and ${code(other)}. Keep one of them.`
-      : `${subject(field)} must have one of the ${trials.length} forms that its CRD lists, but has several.`;
-  const fixes = one && other ? [remove(field.get(other)), remove(field.get(one))] : [];
-  c.add('conflicting-fields', field, message, { ...MAY_BE_ADDED, fixes });
+  if (one && other) return c.atMostOne(field, [one, other], () => true);
+  const message = `${subject(field)} must have one of the ${trials.length} forms that its CRD lists, but has several.`;
+  c.add('conflicting-fields', field, message, MAY_BE_ADDED);
 }
 
 function not(field: Field, schema: Field, c: Checker): void {
@@ -230,7 +232,7 @@ const KEYWORDS: readonly (readonly [string, Keyword])[] = Object.entries<Keyword
   minProperties: atLeast(allEntries, 'entry', 'entries'),
   maxProperties: atMost(knownEntries, 'entry', 'entries'),
   format(field, { parent: schema }, c) {
-    const [what, test] = (schema && !isIntOrString(schema) && formatOf(schema)) || [];
+    const [what, test] = (schema && formatOf(schema)) || [];
     if (field.string !== undefined && test?.(field.string) === false)
       c.invalid(field, `${subject(field)} must be ${what}, not ${code(field.string)}.`);
   },

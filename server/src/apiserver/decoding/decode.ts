@@ -118,7 +118,7 @@ class Decoder {
   decode(value: Value, schema: TypeSchema): Value {
     if (value === null || value === UNKNOWN) return value;
     if (!hasType(value, schema)) return this.mismatch('wrong-type', schema);
-    if (Array.isArray(value)) return schema.type === 'string' ? UNKNOWN : this.list(value, schema);
+    if (Array.isArray(value)) return schema.type === 'string' && !schema.openApi ? UNKNOWN : this.list(value, schema);
     if (isMap(value)) return schema.fields || schema.items ? this.map(value, schema) : value;
     if (schema.enum && !isAmong(schema.enum, value)) return this.mismatch('invalid-enum', schema);
     if (schema.type === 'quantity' && !quantityOf(value)) return this.mismatch('invalid-quantity', schema);

@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections';
 import { childrenOf, type Expr, type LoopMacro } from '../ast';
 import { exactly } from '../bounds';
 import { Failure } from '../failure';
@@ -54,6 +55,15 @@ function sizeOf(value: CelValue | undefined): number {
   return value instanceof CelMap ? value.size : 1;
 }
 
+/** These cost what it takes to read all of their target, where the estimate has to assume the most. */
+const READ_ALL = new Set(['isSorted', 'sum', 'min', 'max', 'indexOf', 'lastIndexOf']);
+
+function costOfReading(value: CelValue): number {
+  if (typeof value === 'string' || value instanceof Uint8Array) return Math.floor(value.length / 10);
+  if (isList(value)) return sum(value, costOfReading);
+  return value instanceof CelMap ? sum(value.entries(), costOfReading) : 1;
+}
+
 function operandOf(node: Expr, value: CelValue): Operand {
   return {
     node,
@@ -78,6 +88,7 @@ export class Meter {
 
   /** A call whose overload is chosen only at run time costs 1. */
   chargeCall(node: Expr, overloads: readonly Overload[], values: readonly CelValue[]): void {
+    if (node.kind === 'call' && READ_ALL.has(node.name.text)) return this.charge(costOfReading(values[0] ?? null));
     const price = overloads.length === 1 ? overloads[0]?.price : undefined;
     if (!price) return this.charge(1);
     const operands = childrenOf(node).map((child, i) => operandOf(child, values[i] ?? null));

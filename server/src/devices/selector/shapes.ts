@@ -24,6 +24,9 @@ const READS_DEVICE = /(?<![\w.])device\s*\.\s*(attributes|capacity|driver|allowM
 /** The variables of validation rules and admission policies, in which `device` can only be a loop's. */
 const READS_OTHERS = /(?<![\w."'/-])(self|oldSelf|object|oldObject|request|params|variables)\s*[.[]/;
 
+/** A line that ends a value, and another that starts one: whatever reads this text cuts it into selectors. */
+const ONE_A_LINE = /(?<!\bi(?=n))[\w"')\]] *\r?\n\s*(device\b|has\(|!(?!=))/;
+
 /** One for each item of `selectors`, written or not. */
 export function expressionsOf(holder: Field): Field[] {
   return holder
@@ -33,7 +36,7 @@ export function expressionsOf(holder: Field): Field[] {
 }
 
 function isSelectorText(value: unknown): boolean {
-  return typeof value === 'string' && READS_DEVICE.test(value) && !READS_OTHERS.test(value);
+  return typeof value === 'string' && READS_DEVICE.test(value) && !READS_OTHERS.test(value) && !ONE_A_LINE.test(value);
 }
 
 /** Whether a map is written as a request or a class is: it names a class, or has `selectors` that read a device. */

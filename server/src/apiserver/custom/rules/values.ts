@@ -86,6 +86,7 @@ export class Values {
     const { value } = field;
     if (value === undefined || typeof value === 'symbol' || !this.isSound(field))
       throw new Failure('unbound', 'the value is not known');
+    if (Array.isArray(value) && schema?.get('type').value === 'string') fail('a list stands in place of a string');
     if (Array.isArray(value)) return this.listOf(field, schema);
     if (isMap(value)) return new Entries(field, schema, this);
     if (typeof value === 'string')
