@@ -10,6 +10,7 @@ import {
 } from 'vscode';
 import { activateFit } from './fit';
 import { migrateWorkspace } from './migrate';
+import { pickRelease } from './release';
 import { activateRendered } from './rendered';
 import { activateRuleLinks } from './ruleLinks';
 import { HELM_HELPERS, LANGUAGES, Server } from './server';
@@ -44,6 +45,7 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidOpenTextDocument(startFor),
     workspace.onDidSaveTextDocument(startFor),
     commands.registerCommand('kubefit.migrateWorkspace', () => migrateWorkspace(current)),
+    commands.registerCommand('kubefit.pickRelease', () => pickRelease(current)),
     commands.registerCommand('kubefit.openExample', () => openExample(context)),
     commands.registerCommand('kubefit.restartServer', async () => (await current.client()).restart()),
   );

@@ -1,8 +1,8 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { ProgressLocation, Range, Uri, WorkspaceEdit, window, workspace } from 'vscode';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { withoutIcons, withoutLinks } from '../../server/src/base/labels';
 import { counted, firstFew } from '../../server/src/base/words';
-import { DEFAULT_RELEASE } from '../../server/src/kube/releases';
 import {
   LEFT_OVER,
   type LeftOver,
@@ -10,6 +10,7 @@ import {
   type Migration,
   type MigrationPlan,
 } from '../../server/src/lsp/protocol';
+import { configEdits, fileIn, releaseInUse, releaseItems, setReleaseSetting } from './release';
 import type { Server } from './server';
 
 const fixes = (count: number): string => counted(count, 'fix', 'fixes');
@@ -18,7 +19,7 @@ const titlesOf = (some: Migration['fixes']): string =>
 const sameLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');
 const nameOf = (uri: string): string => workspace.asRelativePath(Uri.parse(uri));
 
-async function choose({ safe, all }: MigrationPlan): Promise<Migration | undefined> {
+async function choose({ safe, all }: MigrationPlan, release: string): Promise<Migration | undefined> {
   const unsafe = all.fixes.filter((fix) => !fix.safe);
   if (unsafe.length === 0) return safe;
   const choices = [
@@ -37,7 +38,7 @@ async function choose({ safe, all }: MigrationPlan): Promise<Migration | undefin
   ].filter(({ migration }) => migration.fixes.length > 0);
   return (
     await window.showQuickPick(choices, {
-      title: `Migrate workspace to ${DEFAULT_RELEASE.name}`,
+      title: `Migrate workspace to ${release}`,
       placeHolder: 'A preview comes next',
     })
   )?.migration;
@@ -105,7 +106,17 @@ async function showLeftOver(left: readonly LeftOver[]): Promise<void> {
   if (picked) await window.showTextDocument(Uri.parse(picked.uri), { selection: toRange(picked.range) });
 }
 
-async function sumUp(server: Server, folders: readonly string[], { changes, changedFile }: Outcome): Promise<void> {
+async function sumUp(
+  server: Server,
+  folders: readonly string[],
+  { changes, changedFile }: Outcome,
+  release?: string,
+): Promise<void> {
+  // The server asks for a changed setting by itself, a moment later.
+  for (let tries = 0; release && tries < 20; tries++) {
+    if ((await releaseInUse(server, fileIn(Uri.parse(folders[0] ?? '')))).release === release) break;
+    await pause(100);
+  }
   const left = await (await server.client()).sendRequest<LeftOver[]>(LEFT_OVER, { folders });
   const rest =
     left.length > 0 ? `${counted(left.length, 'finding needs', 'findings need')} a person.` : 'No findings are left.';
@@ -121,10 +132,23 @@ async function sumUp(server: Server, folders: readonly string[], { changes, chan
 export async function migrateWorkspace(server: Server): Promise<void> {
   const folders = workspace.workspaceFolders?.map(({ uri }) => uri.toString()) ?? [];
   if (folders.length === 0) return void window.showInformationMessage('Open a folder to migrate its manifests.');
+  const resources = folders.map((folder) => fileIn(Uri.parse(folder)));
+  const current = await releaseInUse(server, resources[0] as Uri);
+  const picked = await window.showQuickPick(releaseItems(current), {
+    title: 'Migrate workspace to which release?',
+    placeHolder: 'A preview comes next',
+  });
+  if (!picked) return;
+  // With the release in use, a folder that is set to another one keeps it.
+  const release = picked.name === current.release ? undefined : picked.name;
   const plan = await window.withProgress(
     { location: ProgressLocation.Notification, title: 'Kubefit: looking for what to migrate', cancellable: true },
     async (_, token) => {
-      const request = (await server.client()).sendRequest<MigrationPlan>(MIGRATE_WORKSPACE, { folders }, token);
+      const request = (await server.client()).sendRequest<MigrationPlan>(
+        MIGRATE_WORKSPACE,
+        { folders, release },
+        token,
+      );
       return Promise.race([
         request,
         new Promise<undefined>((resolve) => token.onCancellationRequested(() => resolve(undefined))),
@@ -132,15 +156,27 @@ export async function migrateWorkspace(server: Server): Promise<void> {
     },
   );
   if (!plan) return;
-  if (plan.all.fixes.length === 0)
-    return sumUp(server, folders, { changes: 'Kubefit found nothing that it can migrate here.' });
-  const migration = await choose(plan);
+  // Where `.kubefit.yaml` names the release, the plan changes it. Elsewhere the editor's setting has to follow.
+  const edited = await Promise.all(resources.map((resource) => release && configEdits(server, resource, release)));
+  const finish = async (outcome: Outcome, isMigrated: boolean): Promise<void> => {
+    if (!release || !isMigrated) return sumUp(server, folders, outcome);
+    for (const resource of resources.filter((_, i) => !edited[i])) await setReleaseSetting(resource, release);
+    return sumUp(
+      server,
+      folders,
+      { ...outcome, changes: `${outcome.changes} Manifests are now judged for ${release}.` },
+      release,
+    );
+  };
+  if (plan.all.fixes.length === 0) return finish({ changes: 'Kubefit found nothing that it can migrate here.' }, true);
+  const migration = await choose(plan, picked.name);
   if (!migration) return;
   const edit = await toEdit(migration);
   if (!edit)
     return void window.showWarningMessage(
       'A file changed while the migration was being prepared. Nothing was edited; run it again.',
     );
-  if (await workspace.applyEdit(edit, { isRefactoring: true }))
-    await sumUp(server, folders, await describeChanges(migration));
+  if (!(await workspace.applyEdit(edit, { isRefactoring: true }))) return;
+  const outcome = await describeChanges(migration);
+  await finish(outcome, outcome.changedFile !== undefined);
 }

@@ -2,13 +2,7 @@
 import { parseArgs } from 'node:util';
 import { withReferee } from '../referee/client';
 import { markdownTable } from '../support/table';
-import { loadSuites } from './suite';
-
-function wholeNumber(flag: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (!/^\d+$/.test(text)) throw new Error(`--${flag} takes a whole number, not "${text}".`);
-  return Number(text);
-}
+import { loadSuites, wholeNumber } from './suite';
 
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({

@@ -52,3 +52,9 @@ export async function inBatches<T>(count: number, work: (index: number) => Promi
   }
   return results;
 }
+
+export function wholeNumber(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^\d+$/.test(text)) throw new Error(`--${flag} takes a whole number, not "${text}".`);
+  return Number(text);
+}

@@ -41,7 +41,8 @@ export const BROWSER_TESTS = {
       async ({ page, open, command, folder, text }) => {
         await open('old.yaml');
         await page.locator('.squiggly-warning').waitFor();
-        await command('Kubefit: Migrate Workspace to 1.36');
+        await command('Kubefit: Migrate Workspace');
+        await page.locator('.quick-input-list .monaco-list-row', { hasText: 'in use' }).click();
         await page.locator('.bulk-edit-panel .monaco-list-row', { hasText: 'flags.yaml' }).first().waitFor();
         const rows = page.locator('.bulk-edit-panel .monaco-list-row');
         assert.equal(await rows.locator('input:checked').count(), await rows.count());

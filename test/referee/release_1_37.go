@@ -27,7 +27,7 @@ import (
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 )
 
-const releaseAdmission = ""
+const releaseAdmission = ",NodeDeclaredFeatureValidator"
 
 type taintRule = resourceapi.DeviceTaintRule
 

@@ -57,7 +57,7 @@ describe('.kubefit.yaml', () => {
   });
 
   test.each([
-    ['kubernetesVersion: "1.33"', '"1.33"', 'knows 1.36 only'],
+    ['kubernetesVersion: "1.33"', '"1.33"', 'is not supported: this Kubefit knows'],
     ['formatVersion: 2', '2', 'later Kubefit'],
     ['featureGate: {}', 'featureGate', 'Did you mean `featureGates`?'],
     ['featureGates: {GenericWorkloads: true}', 'GenericWorkloads', 'Did you mean `GenericWorkload`?'],

@@ -3,6 +3,7 @@ import { selectorInput, type SelectorDevice } from '../devices/cel/device';
 import { Failure } from '../cel/failure';
 import { compileSelector, type Selector } from '../devices/cel/selector';
 import type { DeviceClass, Device, GateIsOn } from '../devices/inventoryModel';
+import type { Release } from '../kube/releases/release';
 import { cached, compare } from '../base/collections';
 import type { Option } from './claim';
 
@@ -66,6 +67,7 @@ export class Selectors {
   constructor(
     private readonly lookUpClass: (name: string) => DeviceClass | undefined,
     private readonly gateIsOn: GateIsOn,
+    private readonly release: Release,
   ) {}
 
   findClass(name: string): DeviceClass | undefined {
@@ -150,6 +152,7 @@ export class Selectors {
       compileSelector(expression, {
         consumableCapacity: this.gateIsOn('DRAConsumableCapacity'),
         listAttributes: this.gateIsOn('DRAListTypeAttributes'),
+        isRevised: this.release.behaviour.hasRevisedCel,
       }),
     );
   }

@@ -2,6 +2,7 @@ import { once } from '../base/collections';
 import { isDefinition } from '../kube/definitions';
 import { Target } from '../kube/target';
 import { forLatestObject } from '../manifest/latestObject';
+import type { KubeObject } from '../manifest/objects';
 import { ruleFaultsOf } from './custom/rules/checkDefinition';
 import { decode, type Decoded } from './decoding/decode';
 import { faultOf } from './decoding/faultOf';
@@ -20,8 +21,8 @@ export interface DryRun extends Decoded {
   faults(): readonly Fault[];
 }
 
-/** Decodes the object, drops its gated fields and validates it, once for all the rules that ask. */
-export const dryRun = forLatestObject((object, target: Target): DryRun => {
+/** Decodes the object, drops its gated fields and validates it. */
+export function runAnew(object: KubeObject, target: Target): DryRun {
   const schema = target.schemas.schemaOf(object.apiVersion, object.kind);
   const decoded = decode(object.root, schema, target);
   const found = schema ? decoded.mismatches.map((each) => faultOf(each, object)) : [unknownKind(object, target)];
@@ -34,4 +35,7 @@ export const dryRun = forLatestObject((object, target: Target): DryRun => {
     return [...switches, ...decodingFaults, ...validation.filter(({ dropped }) => !dropped), ...ofRules];
   });
   return { ...decoded, isSwitchedOff: unserved !== undefined, decodingFaults, faults };
-});
+}
+
+/** The same, once for all the rules that ask. */
+export const dryRun = forLatestObject(runAnew);

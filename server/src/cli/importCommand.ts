@@ -3,13 +3,13 @@ import { capitalised } from '../base/words';
 import {
   CRD_PARTS,
   DEFAULT_CRD_FILE,
-  DEFAULT_IMPORT_FILE,
   type Imported,
   ImportError,
   importCluster,
   saveImport,
 } from '../host/clusterImport';
 import { kubectl } from '../host/kubectl';
+import { DEFAULT_IMPORT_FILE } from '../manifest/importHeader';
 import { UsageError, type Options } from './options';
 import { print, printNote, printPrompt, printVerbatim, showStatus } from './terminal';
 

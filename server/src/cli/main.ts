@@ -1,10 +1,9 @@
 import { nearest } from '../base/nearest';
 import { packageVersion } from '../host/nodeHost';
-import { DEFAULT_RELEASE } from '../kube/releases';
 import { COMMON_FLAGS, type Flag, type Options, parseOptions, UsageError } from './options';
 import { print, printNote } from './terminal';
 
-const USAGE = `Kubefit checks Kubernetes ${DEFAULT_RELEASE.name} manifests, and tells whether their device claims fit.
+const USAGE = `Kubefit checks Kubernetes manifests, and tells whether their device claims fit.
 
 Usage:
   kubefit check [PATH...|-] [--format text|json|sarif|github] [--fail-on error|warning]

@@ -9,6 +9,7 @@ const FLAGS = {
   inventory: { type: 'string', multiple: true },
   'feature-gates': { type: 'string', multiple: true },
   render: { type: 'boolean' },
+  'kubernetes-version': { type: 'string' },
   stock: { type: 'boolean' },
   format: { type: 'string' },
   'fail-on': { type: 'string' },

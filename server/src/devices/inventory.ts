@@ -39,7 +39,7 @@ export const INVENTORY_KINDS: ReadonlyMap<string, readonly string[]> = new Map([
   ['ResourceSlice', RESOURCE_VERSIONS],
   ['DeviceClass', RESOURCE_VERSIONS],
   ['ResourceClaim', RESOURCE_VERSIONS],
-  ['DeviceTaintRule', ['resource.k8s.io/v1', 'resource.k8s.io/v1beta2', 'resource.k8s.io/v1alpha3']],
+  ['DeviceTaintRule', ['resource.k8s.io/v1beta2', 'resource.k8s.io/v1alpha3', 'resource.k8s.io/v1']],
   ['Node', ['v1']],
   ['Pod', ['v1']],
   ['Namespace', ['v1']],

@@ -11,7 +11,6 @@ import { KubectlError, type Kubectl } from './kubectl';
 import { assertWithinLimit, readText } from './read';
 import { replaceFiles } from './write';
 
-export const DEFAULT_IMPORT_FILE = 'kubefit-inventory.yaml';
 export const DEFAULT_CRD_FILE = 'kubefit-crds.yaml';
 
 interface Part extends Listing {
@@ -34,7 +33,7 @@ const PARTS: readonly Part[] = [
   { ...DRA, resource: 'deviceclasses', kind: 'DeviceClass', label: 'classes' },
   {
     ...DRA,
-    apiVersions: [...(INVENTORY_KINDS.get('DeviceTaintRule') ?? []), 'resource.k8s.io/v1'],
+    apiVersions: INVENTORY_KINDS.get('DeviceTaintRule') ?? [],
     resource: 'devicetaintrules',
     kind: 'DeviceTaintRule',
     label: 'taint rules',

@@ -1,3 +1,4 @@
+import { cached } from '../base/collections';
 import type { ReadBundled } from './bundled';
 import type { Release } from './releases/release';
 import type { TypeSchema } from './schema';
@@ -23,6 +24,10 @@ export type StoredType =
 export interface StoredDefinition {
   fields: Record<string, StoredType>;
   required?: string[];
+}
+
+interface StoredPackage {
+  definitions: Record<string, StoredDefinition>;
 }
 
 export interface StoredKind extends Omit<KindInfo, 'isDeprecated'> {
@@ -82,6 +87,17 @@ export class ApiSchemas {
     return stored && this.object(stored.definition, false);
   }
 
+  /** Whether some version of a type, such as `resource.Device`, has the field. */
+  hasField(typeId: string, field: string): boolean {
+    const [group, bare = ''] = typeId.split('.');
+    const files = new Set(
+      [...this.loadIndex().byName.values()].map(({ definition }) => splitDefinitionName(definition)[0]),
+    );
+    return [...files.add('io.k8s.apimachinery.pkg.apis.meta.v1')].some(
+      (file) => file.split('.').at(-2) === group && Object.hasOwn(this.definitionsIn(file)[bare]?.fields ?? {}, field),
+    );
+  }
+
   private loadIndex(): NonNullable<ApiSchemas['index']> {
     if (this.index) return this.index;
     const kinds = (this.read('kinds.json') as { kinds: StoredKind[] }).kinds.map((kind) => ({
@@ -96,16 +112,13 @@ export class ApiSchemas {
     });
   }
 
+  private definitionsIn(file: string): Record<string, StoredDefinition> {
+    return cached(this.files, file, () => (this.read(`${file}.json`) as StoredPackage).definitions);
+  }
+
   private definition(name: string): StoredDefinition {
     const [file, bare] = splitDefinitionName(name);
-    let definitions = this.files.get(file);
-    if (!definitions) {
-      ({ definitions } = this.read(`${file}.json`) as {
-        definitions: Record<string, StoredDefinition>;
-      });
-      this.files.set(file, definitions);
-    }
-    const definition = definitions[bare];
+    const definition = this.definitionsIn(file)[bare];
     if (!definition) throw new Error(`The bundled schemas lack ${name}.`);
     return definition;
   }

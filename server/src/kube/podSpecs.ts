@@ -96,7 +96,10 @@ export function claimEntriesOf(object: Holder): Field[] {
   const { group, kind, root } = object;
   if (kind === 'PodGroup') return group === 'scheduling.k8s.io' ? root.select('spec', 'resourceClaims', '*') : [];
   if (group !== TRAINER_GROUP || kind !== 'TrainJob')
-    return podsOf(object).flatMap(({ spec }) => spec.get('resourceClaims').items());
+    return [
+      ...podsOf(object).flatMap(({ spec }) => spec.get('resourceClaims').items()),
+      ...(group === 'batch' ? root.select('spec', 'scheduling', 'resourceClaims', '*') : []),
+    ];
   return [
     ...runtimePatchesOf(root)
       .flatMap((patch) => patch.select('spec', 'replicatedJobs', '*'))

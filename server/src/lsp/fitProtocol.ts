@@ -1,4 +1,5 @@
 import type { FitReport, InventorySummary } from '../service/fitting';
+import type { ReleaseInUse } from './protocol';
 
 // What the VS Code client asks about fit and inventories. Lines start at 0.
 
@@ -34,6 +35,7 @@ export const STATUS = 'kubefit/status';
 
 export interface Status {
   readonly release: string;
+  readonly releaseFrom: ReleaseInUse['from'];
   readonly files: number;
   readonly configFile?: string;
   readonly inventory?: InventorySummary;

@@ -89,9 +89,10 @@ export function registerFitRequests(session: Session): void {
   function status({ uri, line }: AtLine): Status | null {
     const [fitting, path] = [fittingOf(uri), pathOf(uri)];
     if (!fitting || service.countObjects(path).checked === 0) return null;
-    const { file, target } = service.configFor(path);
+    const { file, target, releaseFrom } = service.configFor(path);
     return {
       release: target.release.name,
+      releaseFrom,
       files: service.loadedPaths().length,
       configFile: file && service.scopeOf(path).displayPath(file),
       inventory: fitting.inventoryAt(line),

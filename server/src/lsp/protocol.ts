@@ -2,7 +2,7 @@ import type { Range, TextEdit } from 'vscode-languageserver/node';
 
 // What the VS Code client and the server say to each other beyond the standard protocol.
 
-/** Takes `{ folders }`, a list of URIs, and gives a `MigrationPlan`. */
+/** Takes `{ folders, release }` and gives a `MigrationPlan`. `folders` are URIs. Without `release`, each file keeps its own. */
 export const MIGRATE_WORKSPACE = 'kubefit/migrateWorkspace';
 
 export interface Migration {
@@ -36,3 +36,14 @@ export interface Neighbours {
   /** Globs of the files to which Red Hat's YAML extension applies the Kubernetes schema. */
   readonly kubernetesSchemaGlobs?: readonly string[];
 }
+
+/** Takes the `{ uri }` of a file, which need not exist, and gives a `ReleaseInUse`. */
+export const RELEASE_IN_USE = 'kubefit/releaseInUse';
+
+export interface ReleaseInUse {
+  readonly release: string;
+  readonly from: 'setting' | 'inventory' | 'default';
+}
+
+/** Takes `{ uri, release }`, and gives the `files` of a `Migration`: the `.kubefit.yaml`, if it names another release. */
+export const RELEASE_EDITS = 'kubefit/releaseEdits';

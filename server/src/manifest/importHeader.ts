@@ -9,6 +9,8 @@ export interface ImportHeader {
   readonly time?: string;
 }
 
+export const DEFAULT_IMPORT_FILE = 'kubefit-inventory.yaml';
+
 const LONGEST_HEADER = 1000;
 
 /** `undefined` for a file that was not imported. */

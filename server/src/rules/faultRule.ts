@@ -1,5 +1,6 @@
 import { dryRun } from '../apiserver/dryRun';
 import { type Fault, FAULT_EVIDENCE, type FaultRule } from '../apiserver/fault';
+import { releaseNote } from '../apiserver/otherReleases';
 import { foreignPodFaults } from '../apiserver/validation/foreignPods';
 import { formatPath } from '../kube/value';
 import { forLatestObject } from '../manifest/latestObject';
@@ -14,7 +15,15 @@ function reportAmong(faults: readonly Fault[], name: FaultRule, { report }: Rule
 }
 
 export function reportFaults(name: FaultRule, object: KubeObject, context: RuleContext): void {
-  reportAmong(dryRun(object, context.target).faults(), name, context);
+  const { target } = context;
+  const own = dryRun(object, target)
+    .faults()
+    .filter(({ rule }) => rule === name);
+  reportAmong(
+    own.map((fault) => ({ ...fault, message: fault.message + releaseNote(fault, object, target) })),
+    name,
+    context,
+  );
 }
 
 /** What its CRD refuses in a custom resource, and then what the server will refuse in the pods that it holds. */

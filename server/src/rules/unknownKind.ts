@@ -23,7 +23,7 @@ export const unknownKind: Rule = {
     example: 'apiVersion: resource.k8s.io/v1\nkind: ResourceClaimTemplte\nmetadata:\n  name: one-gpu\n',
   },
   check(object, context) {
-    if (!removedVersion(object.apiVersion, object.kind) || !templateChoosesVersion(object))
+    if (!removedVersion(object.apiVersion, object.kind, context.target.release) || !templateChoosesVersion(object))
       reportFaults('unknown-kind', object, context);
   },
   checkDocument(document, context) {

@@ -1,12 +1,14 @@
 import { Field } from '../kube/field';
 import { DEFAULT_RELEASE } from '../kube/releases';
 import { Target } from '../kube/target';
+import { DEFAULT_IMPORT_FILE } from '../manifest/importHeader';
 import type { Config } from '../workspace/config';
 import { Workspace } from '../workspace/workspace';
 import { ALL_RULES } from './catalogue';
 import { baseName, folderOf, foldersAbove, isWithin, resolvePath } from '../base/paths';
 import { CONFIG_NAME, configDocument } from './configFile';
 import { exclusion } from './exclusion';
+import { ImportedReleases } from './importedRelease';
 import { readSettings, type Settings } from './settings';
 
 /** A folder open in the editor, or what the command line was pointed at. */
@@ -39,10 +41,14 @@ export class Configuration {
   private readonly byFile = new Map<string, Config>();
   private readonly bySources = new Map<string, Config>();
 
+  readonly importedReleases: ImportedReleases;
+
   constructor(
     private readonly workspace: Workspace,
     readonly environment: Environment,
-  ) {}
+  ) {
+    this.importedReleases = new ImportedReleases(workspace);
+  }
 
   isConfigFile(path: string): boolean {
     return baseName(path) === CONFIG_NAME || path === this.environment.configFile;
@@ -107,11 +113,20 @@ export class Configuration {
     const excluding = sources.find(({ settings }) => settings.exclude);
     // A file named by a flag may lie anywhere, so its folder says nothing about where the manifests are.
     const ownsFolder = folder !== undefined && file !== this.environment.configFile;
+    const roots = alone ? [] : ownsFolder ? [folder] : (project?.roots ?? []);
+    const inventory = paths('inventory');
+    const imports =
+      inventory.length > 0
+        ? inventory.filter((entry) => !entry.startsWith('sample:'))
+        : roots.map((root) => resolvePath(root, DEFAULT_IMPORT_FILE));
+    const named = first('release');
+    const imported = named ? undefined : this.importedReleases.among(imports);
     return {
       file,
-      roots: alone ? [] : ownsFolder ? [folder] : (project?.roots ?? []),
-      target: new Target(first('release') ?? DEFAULT_RELEASE, profile, this.workspace.host.readBundled),
-      inventory: paths('inventory'),
+      roots,
+      target: new Target(named ?? imported ?? DEFAULT_RELEASE, profile, this.workspace.host.readBundled),
+      releaseFrom: named ? 'setting' : imported ? 'inventory' : 'default',
+      inventory,
       drivers: paths('drivers'),
       crds: paths('crds'),
       baseline: paths('baseline')[0],

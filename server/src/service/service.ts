@@ -3,6 +3,7 @@ import { finish, type Steps } from '../base/steps';
 import { selectorListsOf } from '../devices/selector/written';
 import type { FileContext } from '../features/provider';
 import { isKnownOwner, podsOf } from '../kube/podSpecs';
+import type { Release } from '../kube/releases/release';
 import type { ManifestFile } from '../manifest/file';
 import { contentsOf, isLoose } from '../manifest/objects';
 import type { Report } from '../rules/report';
@@ -73,7 +74,12 @@ export class Service {
     const before = this.workspace.files.peek(path);
     // A folder may hold configuration and kustomizations too.
     if (this.workspace.files.changedOnDisk(path)) this.configure(this.environment);
-    else if (before !== this.workspace.files.peek(path) || isKustomization(path)) this.noticeChange(path);
+    else if (
+      before !== this.workspace.files.peek(path) ||
+      isKustomization(path) ||
+      this.configuration.importedReleases.hasChanged(path)
+    )
+      this.noticeChange(path);
     this.releases.noticeChange(path);
   }
 
@@ -198,8 +204,12 @@ export class Service {
   }
 
   /** The same in steps. They work on a copy of the workspace, so that editing can go on between them. */
-  *fixAllSteps(paths: readonly string[], options: { readonly unsafe: boolean }): Steps<FixOutcome> {
-    const copy = new Service(this.host, { ...this.environment, loadsInBackground: false });
+  *fixAllSteps(
+    paths: readonly string[],
+    options: { readonly unsafe: boolean; readonly release?: Release },
+  ): Steps<FixOutcome> {
+    const overrides = { ...this.environment.overrides, ...(options.release && { release: options.release }) };
+    const copy = new Service(this.host, { ...this.environment, overrides, loadsInBackground: false });
     for (const { path, text } of this.workspace.files.openFiles()) copy.open(path, text);
     for (const path of paths) if (!copy.isLoadedAround(path)) yield* copy.loadAround(path);
     return yield* copy.fix(paths, options.unsafe);
@@ -248,7 +258,9 @@ export class Service {
 
   private noticeChange(path: string): void {
     this.releases.noticeChange(path);
-    if (this.configuration.isConfigFile(path)) this.configure(this.configuration.environment);
+    const { configuration } = this;
+    if (configuration.isConfigFile(path) || configuration.importedReleases.hasChanged(path))
+      this.configure(this.environment);
     else if (this.workspace.kustomizations.noticeChange(path)) this.workspace.forgetResults();
   }
 }

@@ -1,7 +1,7 @@
 import { nearest } from '../base/nearest';
 import { didYouMean } from '../base/words';
 import type { Field } from '../kube/field';
-import { DEFAULT_RELEASE, RELEASES } from '../kube/releases';
+import { DEFAULT_RELEASE, releaseNamed, releaseNames, RELEASES } from '../kube/releases';
 import type { Release } from '../kube/releases/release';
 import { isMap } from '../kube/value';
 import type { Rule } from '../rules/rule';
@@ -36,6 +36,10 @@ export interface SettingProblem {
 const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'crds', 'exclude', 'baseline', 'render', 'rules']; // prettier-ignore
 const LEVELS = ['off', 'error', 'warning', 'information'] as const;
 
+export function unknownRelease(written: string): string {
+  return `Kubernetes ${written} is not supported: this Kubefit knows ${releaseNames(RELEASES)} only.`;
+}
+
 /** Keeps what is valid, and says what is not. */
 export function readSettings(root: Field, rules: readonly Rule[]): { settings: Settings; problems: SettingProblem[] } {
   const problems: SettingProblem[] = [];
@@ -66,9 +70,7 @@ export function readSettings(root: Field, rules: readonly Rule[]): { settings: S
   const release = (field: Field): Release | undefined => {
     if (!field.isSet) return undefined;
     if (typeof field.value === 'object') return reject(field, `Write \`"${DEFAULT_RELEASE.name}"\`.`);
-    const [written, known] = [String(field.value), RELEASES.map(({ name }) => name).join(', ')];
-    const found = RELEASES.find(({ name }) => name === /^v?(\d+\.\d+)(\.\d+.*)?$/.exec(written)?.[1]);
-    return found ?? reject(field, `Kubernetes ${written} is not supported: this Kubefit knows ${known} only.`);
+    return releaseNamed(String(field.value)) ?? reject(field, unknownRelease(String(field.value)));
   };
 
   const level = (field: Field, name: string): Severity | 'off' | undefined => {

@@ -2,7 +2,6 @@ import type { Note } from '../analysis/fit/answer';
 import type { Caveat } from '../analysis/subject/subject';
 import { counted, fewListed, figure, firstFew, joined } from '../base/words';
 import { formatQuantity } from '../kube/quantity';
-import { DEFAULT_RELEASE } from '../kube/releases';
 import { failureText, poolText, troubleText } from './troubles';
 import { describe } from './unknown';
 
@@ -29,17 +28,17 @@ export function noteText(note: Note): string {
       return `Request ${note.option.name} takes all the ${amounts} of a shareable device, because it asks for no amount.`;
     }
     case 'repeats-distinct-value':
-      return `Two of these devices have the same ${note.attribute}. The ${DEFAULT_RELEASE.name} scheduler allows that within one request; use one request for each device.`;
+      return `Two of these devices have the same ${note.attribute}. Before 1.37 the scheduler allows that within one request; use one request for each device. 1.34 allows it even then.`;
     case 'compares-lists':
-      return `${note.attribute} is a list. The allocator can compare lists, but the ${DEFAULT_RELEASE.tested} scheduler does not switch that on.`;
+      return `${note.attribute} is a list. The allocator can compare lists, but the 1.36 scheduler does not switch that on.`;
     case 'waits-for-binding':
       return `The pod starts only once the driver reports ${firstFew(note.conditions)}.`;
     case 'already-allocated':
       return `Claim ${note.name} has its devices already.`;
     case 'rule-without-selector':
-      return `DeviceTaintRule ${note.name} has no deviceSelector, so the ${DEFAULT_RELEASE.name} scheduler applies it to every device.`;
+      return `DeviceTaintRule ${note.name} has no deviceSelector, so the scheduler applies it to every device. From 1.37 it applies to none.`;
     case 'clashing-pools':
-      return `Two drivers have counters in pools named ${note.name}. The ${DEFAULT_RELEASE.name} scheduler mixes them up, so its answer may differ.`;
+      return `Two drivers have counters in pools named ${note.name}. The scheduler of 1.35 and 1.36 mixes them up, so its answer may differ.`;
     case 'slice-selectors-not-applied':
       return 'The node selectors in slices are not applied, for lack of Node objects.';
     case 'broken-pool': {

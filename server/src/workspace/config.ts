@@ -24,6 +24,8 @@ export interface Config {
   /** The files and folders in which references are looked up. Empty for text that stands alone. */
   readonly roots: readonly string[];
   readonly target: Target;
+  /** What chose the target's release. */
+  readonly releaseFrom: 'setting' | 'inventory' | 'default';
   /** Absolute paths or globs, or `sample:NAME`. */
   readonly inventory: readonly string[];
   /** Absolute paths or globs. */

@@ -4,6 +4,7 @@ import { fit, type FitOptions } from '../../../server/src/analysis/fit/fit';
 import { applyEdits } from '../../../server/src/analysis/fit/valueEdits';
 import { buildInventory } from '../../../server/src/devices/inventory';
 import { parseQuantity } from '../../../server/src/kube/quantity';
+import { DEFAULT_RELEASE } from '../../../server/src/kube/releases';
 import { nodeNamed } from '../../../server/src/kube/selectors';
 import { Unreadable } from '../../../server/src/kube/strictFields';
 import type { ValueMap } from '../../../server/src/kube/value';
@@ -34,7 +35,7 @@ export async function refereeAnswer(referee: Referee, scenario: Scenario): Promi
   const { nodes, copies } = await referee.allocate({
     ...{ slices, classes, taintRules, allocated, claims },
     nodes: objects.length > 0 ? objects : nodeNames,
-    features: { listTypeAttributes: hasLists },
+    features: { listTypeAttributes: hasLists, ...scenario.features },
     maxCopies: scenario.maxCopies,
     timeoutMs: 60_000,
   });
@@ -60,15 +61,26 @@ export async function refereeAnswer(referee: Referee, scenario: Scenario): Promi
 }
 
 function fitOf(
-  { slices, classes, taintRules, allocated, nodes, claims, hasLists }: Scenario,
+  {
+    slices,
+    classes,
+    taintRules,
+    allocated,
+    nodes,
+    claims,
+    hasLists,
+    release = DEFAULT_RELEASE,
+    gatesOff = [],
+  }: Scenario,
   options: FitOptions = {},
   onNode?: string,
 ): Fit {
-  const gateIsOn = (gate: string): boolean => gate !== 'DRAListTypeAttributes' || hasLists;
+  const gateIsOn = (gate: string): boolean => (gate === 'DRAListTypeAttributes' ? hasLists : !gatesOff.includes(gate));
   const objects = [...slices, ...classes, ...taintRules, ...allocated, ...nodes];
   const inventory = buildInventory(
     objects.map((value) => ({ value })),
     gateIsOn,
+    release,
   );
   if (inventory.skipped[0]) throw new Error(`A generated object was skipped: ${inventory.skipped[0].reason}`);
   const uses = claims.map(({ spec = null, apiVersion }, origin) => {

@@ -1,4 +1,6 @@
 import type { ValueMap } from '../../../server/src/kube/value';
+import type { Release } from '../../../server/src/kube/releases/release';
+import type { AllocateQuestion } from '../../referee/protocol';
 import { Random } from '../random';
 import { CLASSES, claimOf, claimsFor, constraintsFor, requestOf, selectorsOf } from './claims';
 import {
@@ -27,6 +29,10 @@ export interface Scenario {
   hasDamagedPool: boolean;
   /** The referee stops counting copies here. */
   maxCopies: number;
+  /** These three differ from the default release, with every gate on. */
+  release?: Release;
+  gatesOff?: readonly string[];
+  features?: AllocateQuestion['features'];
 }
 
 const NAMES = ['node-a', 'node-b', 'node-c', 'node-d'];

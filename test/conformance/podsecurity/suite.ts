@@ -13,16 +13,17 @@ function changes(failedByVersion) {
   return Object.fromEntries(texts.flatMap((text, i) => (text === texts[i - 1] ? [] : [[VERSIONS[i], text]])));
 }
 
-function ourFailures(pod, level, version) {
+function ourFailures(pod, level, version, release) {
   const root = new Field(pod);
   const source = { spec: root.get('spec'), metadata: root.get('metadata') };
-  const violations = violationsOf(source, { level, version: parseVersion(version, DEFAULT_RELEASE) });
+  const violations = violationsOf(source, { level, version: parseVersion(version, release) });
   return [...new Set(violations.map(({ control }) => control))].sort();
 }
 
-export const ourAnswer = (pod, level) => changes(VERSIONS.map((version) => ourFailures(pod, level, version)));
+export const ourAnswer = (pod, level, release = DEFAULT_RELEASE) =>
+  changes(VERSIONS.map((version) => ourFailures(pod, level, version, release)));
 
-async function ask(referee, { seed, count }) {
+export async function ask(referee, { seed, count }) {
   const entries = [];
   for (let index = 0; index < count; index++) {
     const pod = generatePod(seed, index);

@@ -7,7 +7,7 @@ import { MOST_PODS, type Answer, type FirstPod, type Range, type Scenario } from
 
 /** Words that show that one pod's node can decide where the next may go. Without them, two orders are tried. */
 const COUPLING = new RegExp(
-  `ffinity":{"required[A-Za-z]+":\\[|DoNotSchedule|resourceClaimName|schedulingGroup|"${FABRIC}"`,
+  `ffinity":{"required[A-Za-z]+":\\[|DoNotSchedule|resourceClaimName|schedulingGroup|schedulingPolicy|"${FABRIC}"`,
 );
 export const TIE_BREAKS = 16;
 const FIRST_SCALE = 12;
@@ -55,7 +55,7 @@ export function runScenario(
   tieBreak = 0,
   count?: number,
 ): Promise<ScheduleAnswer> {
-  const { companions, workload, ...cluster } = scenario;
+  const { companions, workload, kubernetesVersion, ...cluster } = scenario;
   const steps = [[...companions, ...(count === undefined ? [workload] : scaled(workload, count))]];
   return referee.schedule({ ...cluster, steps, tieBreak, wording: true });
 }
@@ -75,7 +75,10 @@ async function overfill(
 export async function refereeAnswer(referee: Referee, scenario: Scenario, tieBreaks?: number): Promise<Answer> {
   const { workload, companions } = scenario;
   const text = JSON.stringify([workload, companions]);
-  const [isDaemonSet, isGang] = [workload.kind === 'DaemonSet', text.includes('schedulingGroup')];
+  const [isDaemonSet, isGang] = [
+    workload.kind === 'DaemonSet',
+    /schedulingGroup|"scheduling":\{"schedulingPolicy/.test(text),
+  ];
   const first = await runScenario(referee, scenario);
   const wanted = wantedOf(workload, first);
   const [bound, headCounts]: [number[], number[]] = [[startedIn(first)], []];

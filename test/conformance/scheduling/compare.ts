@@ -1,4 +1,5 @@
 import { parseAllDocuments } from 'yaml';
+import { DEFAULT_RELEASE, releaseNamed } from '../../../server/src/kube/releases';
 import type { ValueMap } from '../../../server/src/kube/value';
 import { applyTextEdits } from '../../../server/src/manifest/edit/edit';
 import { type FitResult, Fitting } from '../../../server/src/service/fitting';
@@ -11,14 +12,22 @@ const asText = (objects: readonly ValueMap[]): string =>
 const IMPORTED = '# kubefit-inventory: formatVersion 2\n---\n';
 
 /** The scenario as a user would keep it, with the workload's file first. */
-export function filesOf({ stock, featureGates, inventory, companions, workload }: Scenario): Record<string, string> {
-  const runtimeConfig = featureGates.GenericWorkload ? { 'scheduling.k8s.io/v1alpha2': true } : {};
+export function filesOf(scenario: Scenario): Record<string, string> {
+  const { kubernetesVersion, stock, featureGates, inventory, companions, workload } = scenario;
+  const { workloadVersion = '' } = releaseNamed(kubernetesVersion ?? '') ?? DEFAULT_RELEASE;
+  const runtimeConfig = featureGates.GenericWorkload ? { [workloadVersion]: true } : {};
   return {
     'app/app.yaml': asText([workload, ...companions]),
     // Only an import shows that a cluster has no slices.
     'cluster/cluster.yaml':
       (inventory.some(({ kind }) => kind === 'ResourceSlice') ? '' : IMPORTED) + asText(inventory),
-    '.kubefit.yaml': JSON.stringify({ stock, featureGates, runtimeConfig, inventory: ['cluster/cluster.yaml'] }),
+    '.kubefit.yaml': JSON.stringify({
+      kubernetesVersion,
+      stock,
+      featureGates,
+      runtimeConfig,
+      inventory: ['cluster/cluster.yaml'],
+    }),
   };
 }
 
@@ -44,8 +53,8 @@ export function remedied(scenario: Scenario): { title: string; scenario: Scenari
     });
 }
 
-function minCountOf({ companions }: Scenario): number {
-  const group = JSON.stringify(companions.find(({ kind }) => kind === 'PodGroup') ?? {});
+function minCountOf({ companions, workload }: Scenario): number {
+  const group = JSON.stringify(companions.find(({ kind }) => kind === 'PodGroup') ?? workload);
   return Number(/"minCount":(\d+)/.exec(group)?.[1] ?? 0);
 }
 
@@ -69,7 +78,10 @@ export function compare(scenario: Scenario, ours: FitResult, theirs: Answer): Co
   const allStart = bound[0] >= wanted;
   const verdict = wanted > 0 && allStart ? 'fits' : 'does-not-fit';
   const isSurveyed =
-    firstPod && !firstPod.failed && minCount === 0 && !JSON.stringify(scenario.companions).includes('"topology"');
+    firstPod &&
+    !firstPod.failed &&
+    minCount === 0 &&
+    !JSON.stringify([scenario.companions, scenario.workload]).includes('"topology"');
   return {
     isWrongFit: ours.verdict === 'fits' && ours.unchecked.length === 0 && !allStart,
     sameVerdict:

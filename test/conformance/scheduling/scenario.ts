@@ -10,9 +10,11 @@ import { GANG_GATES, gangFor, workloadFor } from './workloads';
 
 /** A cluster, and what a user applies to it. */
 export interface Scenario {
+  /** By default, the default release. */
+  kubernetesVersion?: string;
   /** Without the ExtendedResourceToleration admission plugin, which managed clouds switch on. */
   stock: boolean;
-  /** Those that differ from the defaults of 1.36. */
+  /** Those that differ from the release's defaults. */
   featureGates: Record<string, boolean>;
   /** Namespaces, Nodes, DeviceClasses, ResourceSlices, bound Pods and allocated ResourceClaims, as a dump has them. */
   inventory: ValueMap[];

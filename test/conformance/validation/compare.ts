@@ -1,6 +1,7 @@
 import type { Path } from '../../../server/src/kube/value';
 import type { Finding } from '../../../server/src/service/findings';
 import type { Referee } from '../../referee/client';
+import type { Profile } from '../../referee/protocol';
 import { project } from '../../support/project';
 import type { Mutant } from './mutator';
 import { PROFILES, type ProfileName } from './profiles';
@@ -11,8 +12,8 @@ export type Answer = true | [reason: string, ...fields: string[]];
 
 export type Outcome = 'accepted' | 'false error' | 'caught' | 'caught elsewhere' | 'missed';
 
-export async function ask(referee: Referee, object: Json, profile: ProfileName): Promise<Answer> {
-  const { accepted, reason = '', causes } = await referee.create(object, { profile: PROFILES[profile] });
+export async function ask(referee: Referee, object: Json, profile: Profile): Promise<Answer> {
+  const { accepted, reason = '', causes } = await referee.create(object, { profile });
   return accepted || [reason, ...[...new Set(causes.map(({ field }) => field))].slice(0, 6)];
 }
 

@@ -180,7 +180,7 @@ export const MUTATIONS: Mutations = {
 const SERVER_OWNED =
   /ObjectMeta\.(uid|resourceVersion|managedFields|selfLink|generation|deletion\w+|creationTimestamp)$/;
 
-const SHARES: [number, Area][] = [[28, 'dra'], [8, 'workloads'], [5, 'user-namespaces'], [34, 'pods'], [14, 'controllers'], [5, 'services'], [6, 'others'], [6, 'administration']]; // prettier-ignore
+export const SHARES: [number, Area][] = [[28, 'dra'], [8, 'workloads'], [5, 'user-namespaces'], [34, 'pods'], [14, 'controllers'], [5, 'services'], [6, 'others'], [6, 'administration']]; // prettier-ignore
 
 /** One to three changes to a seed. The same arguments always give the same mutant. */
 export function mutant(seed: number, index: number, only?: Area): Mutant {

@@ -3,7 +3,7 @@ import type { Profile } from '../../referee/protocol';
 const EVERY_VERSION = { 'api/all': true };
 
 /** Every gate that the checks depend on and that can be switched off, and the few that rest on those. */
-const OFF_BY_CHOICE = [
+export const OFF_BY_CHOICE = [
   'ContainerRestartRules',
   'DRAConsumableCapacity',
   'DRADeviceBindingConditions',

@@ -54,15 +54,17 @@ function inControllers({ metadata, spec }: Json): Json[] {
 }
 
 function formsOf(object: Json): Json[] {
-  if (object.apiVersion === 'resource.k8s.io/v1') return [object, ...inOlderVersions(object)];
+  if (object.apiVersion === 'scheduling.k8s.io/v1beta1')
+    return [object, { ...object, apiVersion: 'scheduling.k8s.io/v1alpha3' }];
+  if (object.apiVersion === 'resource.k8s.io/v1' && object.kind !== 'DeviceTaintRule')
+    return [object, ...inOlderVersions(object)];
   if (object.kind === 'Pod') return [object, ...inControllers(object)];
   if (object.kind !== 'Job' || object.spec.manualSelector) return [object];
   return [object, { ...object, kind: 'CronJob', spec: { schedule: '@daily', jobTemplate: { spec: object.spec } } }];
 }
 
 /** Manifests that the server accepts with every gate on. */
-export function loadSeeds(): Seed[] {
-  const folder = new URL('seeds/', import.meta.url);
+export function loadSeeds(folder = new URL('seeds/', import.meta.url)): Seed[] {
   return readdirSync(folder)
     .sort()
     .flatMap((file) =>

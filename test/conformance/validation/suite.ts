@@ -11,7 +11,7 @@ export const RECORDED_SEED = 1;
 const RECORDED_COUNT = 4000;
 
 /** The share of refused manifests that must get an error at the field. */
-const TARGETS: Record<Area, number> = {
+export const TARGETS: Record<Area, number> = {
   dra: 0.995,
   workloads: 0.995,
   'user-namespaces': 0.995,
@@ -28,7 +28,7 @@ export type Entry =
   | MetadataEntry;
 
 /** The outermost written fields that the stored object lacks, or has with another text. */
-function droppedFields(written: Json, stored: Json, path: (string | number)[] = []): string[] {
+export function droppedFields(written: Json, stored: Json, path: (string | number)[] = []): string[] {
   const value = valueAt(written, path);
   // It is stored as `data`.
   if (path[0] === 'stringData') return [];
@@ -51,7 +51,7 @@ async function askAboutSeeds(referee: Referee): Promise<Entry[]> {
   return Promise.all(questions);
 }
 
-function describe({ object, changes }: Mutant): string {
+export function describe({ object, changes }: Mutant): string {
   return `${object.kind}, ${changes.map(({ mutation, path }) => `${mutation} at ${formatPath(path)}`).join(', ')}`;
 }
 
@@ -61,7 +61,7 @@ const suite: Suite = {
       // One profile each keeps the replay quick; the report asks about all of them.
       const profile = (['all on', 'stock', 'all on', 'betas off'] as const)[index % 4]!;
       const { object } = mutant(RECORDED_SEED, index);
-      return { mutant: index, digest: digest(object), profile, answer: await ask(referee, object, profile) };
+      return { mutant: index, digest: digest(object), profile, answer: await ask(referee, object, PROFILES[profile]) };
     });
     return [...(await Promise.all(mutants)), ...(await askAboutSeeds(referee)), ...(await askAboutMetadata(referee))];
   },
@@ -72,7 +72,7 @@ const suite: Suite = {
     const notes: string[] = [];
     let passed = true;
     for (const profile of PROFILE_NAMES) {
-      const answers = await Promise.all(mutants.map(({ object }) => ask(referee, object, profile)));
+      const answers = await Promise.all(mutants.map(({ object }) => ask(referee, object, PROFILES[profile])));
       const tallies = new Map<Area, Outcome[]>(Object.keys(AREAS).map((area) => [area as Area, []]));
       for (const [index, subject] of mutants.entries()) {
         const answer = answers[index]!;

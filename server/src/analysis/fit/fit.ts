@@ -46,7 +46,7 @@ export function settingFor(inventory: Inventory, options: FitOptions): Setting {
   const findClass = options.findClass ?? ((name: string) => inventory.classes.get(name));
   return {
     snapshot: options.snapshot ?? snapshotOf(inventory),
-    selectors: new Selectors(findClass, options.gateIsOn ?? ALL_GATES_ON),
+    selectors: new Selectors(findClass, options.gateIsOn ?? ALL_GATES_ON, inventory.release),
     steps: options.steps ?? Math.min(MOST_STEPS, BASE_STEPS + STEPS_PER_DEVICE * inventory.devices.length),
     plainSteps: options.plainSteps,
     profile: options.profile,

@@ -1,3 +1,4 @@
+import { jobSchedulingOf } from '../../kube/podGroups';
 import { cached, groupBy, itemAt, sum } from '../../base/collections';
 import type { ResidentPod } from '../../devices/inventoryModel';
 import type { SchedulerProfile } from '../../kube/schedulerProfile';
@@ -173,12 +174,13 @@ function plannedWorkload(
   const wanted = sum(pods, ({ count }) => count);
   const isWholeGang = member.subject.gangSize >= member.subject.wanted && first.source.jobGang !== undefined;
   const minCount = group ? (minCountOf(group).number ?? 0) : isWholeGang ? Infinity : member.subject.gangSize;
-  const hasTopology = group && gatesOf(member.scope)('TopologyAwareWorkloadScheduling');
+  const ofJob = jobSchedulingOf(first.object, member.scope.target)?.at('schedulingConstraints', 'topology', 0, 'key');
+  const topology = group ? topologyKeyOf(group) : ofJob;
   return {
     pods,
     wanted,
     gangSize: Math.max(0, Math.min(wanted, minCount - sum(parts, (part) => part.settled.length))),
-    topologyKey: hasTopology ? topologyKeyOf(group).string : undefined,
+    topologyKey: topology && gatesOf(member.scope)('TopologyAwareWorkloadScheduling') ? topology.string : undefined,
     closedNodes: drained,
   };
 }

@@ -26,6 +26,7 @@ const checkGroup: Check = (group, c) => {
   c.required(group.get('schedulingPolicy'));
   // Where the mode is a map, its own check applies.
   if (group.get('disruptionMode').isSet) c.oneOf(group.get('disruptionMode'), ['Pod', 'PodGroup']);
+  c.oneOf(group.get('preemptionPolicy'), ['Never', 'PreemptLowerPriority']);
   c.optional(group.get('priorityClassName'), dnsSubdomain);
   c.range(group.get('priority'), -Infinity, 1e9);
   c.name(group.get('parentCompositePodGroupName'), dnsSubdomain);

@@ -127,9 +127,13 @@ class Checker<Input> {
     return type;
   }
 
+  private local(name: string | undefined): { name: Name; type: Type } | undefined {
+    return this.scope.findLast((variable) => variable.name.text === name);
+  }
+
   private variable(node: Expr, written: string): Type {
     const name = written.replace(/^\./, '');
-    const local = this.scope.findLast((variable) => variable.name.text === name);
+    const local = name !== written && this.environment.isRevised ? undefined : this.local(name);
     if (local) this.declarations.set(node, local.name);
     if (local) return local.type;
     const global = this.environment.variables.get(name);
@@ -143,6 +147,7 @@ class Checker<Input> {
     const name = dottedName(node)?.replace(/^\./, '') ?? '';
     const type = this.environment.typeNames.get(name);
     if (!type && name !== NULL_VALUE) return undefined;
+    if (this.environment.isRevised && this.local(dottedName(node)?.split('.')[0])) return undefined;
     this.typeNames.set(node, name);
     walk(node, (part) => this.types.set(part, DYN));
     return type ? makeType('type', type) : INT;

@@ -1,7 +1,7 @@
 import type { LoopMacro } from '../ast';
 import { Failure, fail, recoverable } from '../failure';
 import { sortByKeys } from '../library/lists';
-import { optionalValue, repacked } from '../library/optionals';
+import { optionalValue } from '../library/optionals';
 import { formatValue } from '../library/print';
 import { CelMap, NONE, isList, optional, typeNameOf, type CelValue } from '../values';
 
@@ -52,7 +52,7 @@ export function runLoop(
   if (macro === 'optMap' || macro === 'optFlatMap') {
     const value = optionalValue(target);
     if (value === undefined) return NONE;
-    return repacked(macro === 'optMap' ? optional(body([value, value])) : body([value, value]));
+    return macro === 'optMap' ? optional(body([value, value])) : body([value, value]);
   }
   const all = entriesOf(target, variables);
   const entries = filter ? all.filter((entry) => asBool(filter(entry))) : all;

@@ -125,7 +125,11 @@ class Planner<Input> {
 
   private branch(node: Expr): Program<Input> {
     const run = this.plan(node);
-    return node.kind === 'select' || node.kind === 'index' ? run : (input) => repacked(run(input));
+    return node.kind === 'select' || node.kind === 'index' ? run : this.repacking(run);
+  }
+
+  private repacking(run: Program<Input>): Program<Input> {
+    return this.environment.isRevised ? run : (input) => repacked(run(input));
   }
 
   private variable(node: Expr, name: string): Program<Input> {
@@ -136,7 +140,7 @@ class Planner<Input> {
       throw new Failure('unbound', `\`${name}\` takes a different value for each item`);
     };
     const value = (declaration && this.locals.get(declaration)) ?? unbound;
-    return (input) => repacked(value(input));
+    return this.repacking(value);
   }
 
   private item({ value, optional }: Item): (input: Input) => CelValue | undefined {
@@ -159,8 +163,8 @@ class Planner<Input> {
     if ((name === 'or' || name === 'orValue') && first && second) {
       return (input) => {
         const held = first(input);
-        // On a dynamic value that was read without `?`, these change nothing.
-        if (!isTagged(held, 'optional')) return held;
+        // On a dynamic value that was read without `?`, these change nothing, or fail.
+        if (!isTagged(held, 'optional')) return this.environment.isRevised ? (optionalValue(held) ?? null) : held;
         return held.value === undefined ? second(input) : name === 'or' ? held : (optionalValue(held) ?? null);
       };
     }
@@ -203,7 +207,8 @@ class Planner<Input> {
       };
       const collection = target(input);
       spend(isList(collection) ? collection.length / 4 : 0);
-      return runLoop(node.macro, collection, node.variables.length, on(body), filter && on(filter));
+      const result = runLoop(node.macro, collection, node.variables.length, on(body), filter && on(filter));
+      return this.environment.isRevised ? result : repacked(result);
     };
   }
 }

@@ -53,3 +53,19 @@ export function intLiteral(operand: Operand | undefined): bigint | undefined {
 
 /** The types that `<`, `sort` and `min` take. */
 export const ORDERED_TYPES = ['int', 'uint', 'double', 'bool', 'duration', 'timestamp', 'string', 'bytes'];
+
+export interface Overload {
+  readonly isMethod: boolean;
+  /** A method's target comes first. */
+  readonly params: readonly Type[];
+  readonly result: Type;
+  /** The arguments as signature help shows them, without the target. */
+  readonly labels: readonly string[];
+  readonly run: Implementation;
+  readonly price?: Price;
+}
+
+export interface CelFunction {
+  readonly doc: string;
+  readonly overloads: readonly Overload[];
+}

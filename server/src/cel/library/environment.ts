@@ -5,7 +5,7 @@ import { DYN, makeType, parseTypes, type Type } from '../types';
 import type { CelValue } from '../values';
 import { authorizerFunctions } from './authorizer';
 import { WRITTEN_TYPE_NAMES, conversions } from './conversions';
-import type { FunctionSpec, Implementation, OverloadSpec, Price } from './define';
+import type { CelFunction, FunctionSpec, Overload, OverloadSpec } from './define';
 import { formatFunctions } from './formats';
 import { listFunctions } from './lists';
 import { messages, type MessageSpec } from './messages';
@@ -14,10 +14,13 @@ import { operators } from './operators';
 import { optionalFunctions } from './optionals';
 import { quantityFunctions } from './quantities';
 import { regexFunctions } from './regex';
+import { revised } from './revisions';
 import { stringFunctions } from './strings';
 import { timeFunctions } from './time';
 import { urlFunctions } from './urls';
 import { versionFunctions } from './versions';
+
+export type { CelFunction, Overload };
 
 /** Computes a value from the input of an evaluation. It throws a `Failure`. */
 export type Program<Input> = (input: Input) => CelValue;
@@ -49,6 +52,8 @@ export interface Wording {
 export interface Declarations<Input> {
   readonly variables: ReadonlyMap<string, Variable<Input>>;
   readonly library?: readonly FunctionSpec[];
+  /** It is of the later revision of CEL, which `revisions.ts` describes. */
+  readonly isRevised?: boolean;
   /** The most that an expression may have and cost, where that is not as for a device selector. */
   readonly limits?: { readonly bytes: number; readonly cost: bigint };
   /** For a CRD, Kubernetes sizes any name as it does `self`, even a type's or that of an item of a computed list. */
@@ -56,22 +61,6 @@ export interface Declarations<Input> {
   /** Why the whole expression may not have this type, or `undefined` if it may. */
   readonly checkResult: (type: Type, tree: Expr) => string | undefined;
   readonly wording: Wording;
-}
-
-export interface Overload {
-  readonly isMethod: boolean;
-  /** A method's target comes first. */
-  readonly params: readonly Type[];
-  readonly result: Type;
-  /** The arguments as signature help shows them, without the target. */
-  readonly labels: readonly string[];
-  readonly run: Implementation;
-  readonly price?: Price;
-}
-
-export interface CelFunction {
-  readonly doc: string;
-  readonly overloads: readonly Overload[];
 }
 
 /** Every name that an expression can use. Operators are functions named by their symbol. */
@@ -131,9 +120,12 @@ const loadBase = once((): Pick<Environment, 'functions' | 'typeNames' | 'message
   return { functions: withFunctions(new Map(), specs), typeNames, messages: messages() };
 });
 
+const revisedFunctions = once(() => revised(loadBase().functions));
+
 /** All environments share the libraries, which are loaded on first use. */
 export function createEnvironment<Input>(declarations: Declarations<Input>): Environment<Input> {
   const base = loadBase();
-  const { library } = declarations;
-  return { ...declarations, ...base, functions: library ? withFunctions(base.functions, library) : base.functions };
+  const { library, isRevised } = declarations;
+  const shared = isRevised ? revisedFunctions() : base.functions;
+  return { ...declarations, ...base, functions: library ? withFunctions(shared, library) : shared };
 }

@@ -45,7 +45,7 @@ function findAll(text: string, pattern: string, limit = -1n): string[] {
   return found;
 }
 
-const priceMatching: Price = (text, pattern) => ({
+export const priceMatching: Price = (text, pattern) => ({
   cost: product(scaled(sum(text.size.max, 1n), 0.1), scaled(pattern.size.max, 0.25)),
 });
 

@@ -19,11 +19,12 @@ interface Bracket {
  * The text for cel-js, and its tokens. The text is the user's, overwritten only where cel-js's dialect differs from
  * Kubernetes'. No offset moves. What only cel-js would accept is refused here.
  */
-export function bridgeDialect(text: string): { source: string; tokens: CodeToken[] } {
+export function bridgeDialect(text: string, takesQuotedFields = false): { source: string; tokens: CodeToken[] } {
   const source = text.replaceAll('\f', ' ').split('');
   const overwrite = ({ start, end }: Token, spelling = ''): void =>
     void source.splice(start, end - start, ...spelling.padStart(end - start));
-  const written = tokenize(text).filter((token) => token.kind !== 'comment');
+  const code = tokenize(text).filter((token) => token.kind !== 'comment');
+  const written = takesQuotedFields ? withQuotedFields(code, text) : code;
   const tokens: CodeToken[] = [];
   const enclosing: Bracket[] = [];
   let bracket: Bracket = { equalities: [] };
@@ -72,6 +73,21 @@ export function bridgeDialect(text: string): { source: string; tokens: CodeToken
   return { source: source.join(''), tokens };
 }
 
+/** Makes one name of the tokens from a backtick to the next, where they follow a dot. */
+function withQuotedFields(tokens: readonly Token[], text: string): Token[] {
+  const merged: Token[] = [];
+  const quoted = /`[\w./ -]+`/y;
+  for (const token of tokens) {
+    const previous = merged.at(-1);
+    if (previous && token.start < previous.end) continue;
+    quoted.lastIndex = token.start;
+    const isField = previous?.text === '.' || (previous?.text === '?' && merged.at(-2)?.text === '.');
+    const [name] = (isField && quoted.exec(text)) || [];
+    merged.push(name ? { kind: 'name', text: name, start: token.start, end: token.start + name.length } : token);
+  }
+  return merged;
+}
+
 /** The token at `i`, joined to those that CEL reads with it, and how many they are. */
 function mergeTokens(tokens: readonly Token[], i: number, previous: Token | undefined): [Token, number] {
   const [token, next] = [tokens[i] as Token, tokens[i + 1]];
@@ -107,6 +123,7 @@ function spellingOf(
   if (kind === 'string') return /^br|^r.*\\/is.test(text) ? '"_"' : text;
   // It would recurse once for each sign of `!!!…`.
   if (kind === 'symbol') return text.replace(/^([!-])\1+$/, '$1');
+  if (text.startsWith('`')) return '_'.repeat(text.length);
   // It would read the name in `0X1` or `1e` as a part of the number.
   if (previous?.kind === 'number' && previous.end === start && text !== 'in') return '_';
   // It reserves more words, refuses a macro's wrong variable in its own words, and has no leading dot.

@@ -10,9 +10,12 @@ import { recogniseMacro } from './macros';
 import { RESERVED, endsValue, isName } from './tokens';
 
 /** The tree, or the first syntax problem. The declarations serve only its message. */
-export function parse(text: string, { variables, wording }: Declarations<never>): { tree?: Expr; problem?: Problem } {
+export function parse(
+  text: string,
+  { variables, wording, isRevised }: Declarations<never>,
+): { tree?: Expr; problem?: Problem } {
   try {
-    const { source, tokens } = bridgeDialect(text);
+    const { source, tokens } = bridgeDialect(text, isRevised);
     if (tokens.length === 0) {
       const message = `The expression is empty. Write a condition on \`${[...variables.keys()].join('` or `')}\`.`;
       throw new SyntaxIssue({ start: 0, end: text.length }, message);
@@ -130,7 +133,10 @@ class Adapter {
       return this.call(operand, nameOf(this.tokenAt(symbol.end)), parsed.args[2], parsed.end, depth);
     const optional = parsed.op === '.?' || parsed.op === '[?]';
     const access = { operand, optional, start: withParentheses(operand).start, end: parsed.end };
-    if (symbol.text === '.') return { kind: 'select', field: nameOf(this.tokenAt(parsed.end - 1)), ...access };
+    if (symbol.text === '.') {
+      const field = nameOf(this.tokenAt(parsed.end - 1));
+      return { kind: 'select', field: { ...field, text: field.text.replaceAll('`', '') }, ...access };
+    }
     const right = this.expression(second, depth);
     if (symbol.text === '[') return { kind: 'index', index: right, ...access };
     if (symbol.text !== '?') {

@@ -6,16 +6,21 @@ import { fail } from '../../cel/failure';
 import { define } from '../../cel/library/define';
 import { createEnvironment } from '../../cel/library/environment';
 import type { Environment, Program, Variable, Wording } from '../../cel/library/environment';
-import { BOOL, STRING, formatType, makeType, objectType, type Type, type TypeName } from '../../cel/types';
+import { priceSearch } from '../../cel/library/strings';
+import { BOOL, STRING, formatType, makeType, objectType, paramOf, type Type, type TypeName } from '../../cel/types';
 import { CelMap, isList, type CelValue } from '../../cel/values';
 import type { ByDomain, SelectorDevice } from './device';
 
-/** The feature gates that change what a selector can use. */
+/** What changes the meaning of a selector. */
 export interface SelectorFeatures {
   /** `DRAConsumableCapacity`: adds `device.allowMultipleAllocations`. */
   readonly consumableCapacity: boolean;
   /** `DRAListTypeAttributes`: makes attributes `dyn`, and adds `includes`. */
   readonly listAttributes: boolean;
+  /** The release has the later revision of CEL. */
+  readonly isRevised?: boolean;
+  /** It gives the value of a derived attribute, where a selector gives true or false. */
+  readonly derivesAttribute?: boolean;
 }
 
 /** Kubernetes sizes what `.name` reaches only among a domain's attributes, and gives a key its value's size in `all(k, v, …)`. */
@@ -58,7 +63,9 @@ function deviceVariable(attribute: TypeName, consumableCapacity: boolean): Varia
 
 const MAX_ATTRIBUTE_VALUES = 48;
 
-const INCLUDES = define('includes', 'Whether a list attribute holds the value, or a single attribute equals it.', [
+const INCLUDES_DOC = 'Whether a list attribute holds the value, or a single attribute equals it.';
+
+const INCLUDES = define('includes', INCLUDES_DOC, [
   'dyn.(value: dyn): bool',
   (target: CelValue, value: CelValue) => {
     const items = isList(target) ? target : [target];
@@ -67,6 +74,21 @@ const INCLUDES = define('includes', 'Whether a list attribute holds the value, o
   },
   () => ({ cost: BigInt(MAX_ATTRIBUTE_VALUES) }),
 ]);
+
+const REVISED_INCLUDES = define('includes', INCLUDES_DOC, [
+  'dyn.(value: dyn): bool',
+  (target: CelValue, value: CelValue) =>
+    (isList(target) ? target : [target]).some((item) => equals(item, value) === true),
+  (target, value) => (target.type.name === 'list' ? priceSearch(target, value) : { cost: target.size.max }),
+]);
+
+const ATTRIBUTE_TYPES = ['bool', 'int', 'string', 'semver', 'any', 'dyn'];
+
+function notAnAttribute(type: Type, takesLists: boolean): string | undefined {
+  const single = takesLists && type.name === 'list' ? paramOf(type, 0) : type;
+  if (ATTRIBUTE_TYPES.includes(single.name)) return undefined;
+  return `A derived attribute must be a string, an int, a bool or a version${takesLists ? ', or a list of one of those' : ''}, but this gives \`${formatType(type)}\`.`;
+}
 
 function notBoolean(type: Type, tree: Expr): string {
   const hint =
@@ -97,18 +119,29 @@ const WORDING: Wording = {
 
 const environments = new Map<string, Environment<SelectorDevice>>();
 
-export function selectorEnvironment({
+/** Equal for features that give the same environment. */
+export function featuresKey({
   consumableCapacity,
   listAttributes,
-}: SelectorFeatures): Environment<SelectorDevice> {
+  isRevised,
+  derivesAttribute,
+}: SelectorFeatures): string {
+  return [consumableCapacity, listAttributes, isRevised, derivesAttribute].map((isOn) => (isOn ? 1 : 0)).join('');
+}
+
+export function selectorEnvironment(features: SelectorFeatures): Environment<SelectorDevice> {
+  const { consumableCapacity, listAttributes, isRevised, derivesAttribute } = features;
   const attribute = listAttributes ? 'dyn' : 'any';
-  return cached(environments, `${attribute} ${consumableCapacity}`, () =>
+  const isBoolean = (type: Type): boolean =>
+    (type.name === 'bool' && (isRevised || !type.nullable)) || type.name === attribute;
+  return cached(environments, featuresKey(features), () =>
     createEnvironment({
       variables: new Map([['device', deviceVariable(attribute, consumableCapacity)]]),
-      library: listAttributes ? [INCLUDES] : undefined,
+      library: listAttributes ? [isRevised ? REVISED_INCLUDES : INCLUDES] : undefined,
+      isRevised,
       checkResult: (type, tree) =>
-        (type.name === 'bool' && !type.nullable) || type.name === attribute ? undefined : notBoolean(type, tree),
-      wording: WORDING,
+        derivesAttribute ? notAnAttribute(type, listAttributes) : isBoolean(type) ? undefined : notBoolean(type, tree),
+      wording: derivesAttribute ? { ...WORDING, noun: 'expression' } : WORDING,
     }),
   );
 }

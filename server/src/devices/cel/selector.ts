@@ -5,15 +5,14 @@ import { Expression } from '../../cel/compile/expression';
 import { Failure } from '../../cel/failure';
 import { typeNameOf } from '../../cel/values';
 import type { SelectorDevice } from './device';
-import { selectorEnvironment, type SelectorFeatures } from './environment';
+import { featuresKey, selectorEnvironment, type SelectorFeatures } from './environment';
 import { traceDevice, type DevicePath, type DeviceUse, type Read } from './paths';
 
 const cache = new QuickLRU<string, Selector>({ maxSize: 500 });
 
 /** Compiles a selector as the API server does on create. The latest results are cached. */
-export function compileSelector(text: string, { consumableCapacity, listAttributes }: SelectorFeatures): Selector {
-  const key = `${Number(consumableCapacity)}${Number(listAttributes)}${text}`;
-  return cached(cache, key, () => new Selector(text, { consumableCapacity, listAttributes }));
+export function compileSelector(text: string, features: SelectorFeatures): Selector {
+  return cached(cache, featuresKey(features) + text, () => new Selector(text, features));
 }
 
 /** An expression over `device`. */

@@ -35,16 +35,17 @@ export interface ClusterSelector {
 }
 
 /** Compiles for the target. A selector that treats an attribute as a list is taken to mean it. */
-export function compileForCluster(text: string, target: Target): ClusterSelector {
+export function compileForCluster(text: string, target: Target, derivesAttribute = false): ClusterSelector {
   const consumableCapacity = target.gateState('DRAConsumableCapacity') !== 'off';
+  const common = { consumableCapacity, derivesAttribute, isRevised: target.release.behaviour.hasRevisedCel };
   const lists = target.gateState(LIST_GATE);
-  const selector = compileSelector(text, { consumableCapacity, listAttributes: lists === 'on' });
+  const selector = compileSelector(text, { ...common, listAttributes: lists === 'on' });
   const needsLists = ({ node }: Problem): boolean =>
     node?.kind === 'call'
       ? node.name.text === 'includes'
       : node?.kind === 'loop' && selector.typeOf(node.target).name === 'any';
   const assumesLists = lists === 'unlisted' ? selector.problems.find(needsLists) : undefined;
   return assumesLists
-    ? { selector: compileSelector(text, { consumableCapacity, listAttributes: true }), assumesLists }
+    ? { selector: compileSelector(text, { ...common, listAttributes: true }), assumesLists }
     : { selector };
 }

@@ -5,6 +5,7 @@ import { inline, Markdown, markup, paragraphs } from '../markdown';
 import { noteFor } from './notes';
 import { IN_USER_NAMESPACE } from './notes/userNamespaces';
 import type { Shape } from './shapes/shape';
+import { standingOf } from './standing';
 
 export function codeList(values: readonly unknown[]): Markdown {
   return inline(
@@ -13,18 +14,6 @@ export function codeList(values: readonly unknown[]): Markdown {
       ', ',
     ),
   );
-}
-
-/** A gate's stage and default, and what the user's configuration says of it. */
-function gateLine(gate: string, { target }: Scope): Markdown | undefined {
-  const info = target.gates.info(gate);
-  if (!info) return undefined;
-  const configured = target.profile.featureGates[gate];
-  const byDefault = info.locked ? 'always on' : `${info.default ? 'on' : '**off**'} by default`;
-  const overridden = !info.locked && configured !== undefined && configured !== info.default;
-  const stage = info.stage.replace(/^./, (letter) => letter.toUpperCase());
-  const state = overridden ? `${byDefault}, ${configured ? 'on' : '**off**'} in your configuration` : byDefault;
-  return markup`${stage} in ${target.release.name} · gate ${{ code: gate }} · ${new Markdown(state)}`;
 }
 
 function inUserNamespace(field: Field | undefined): boolean {
@@ -51,6 +40,6 @@ export function describe(shape: Shape, owner: Field | undefined, scope: Scope, o
     effect && new Markdown(`**With \`hostUsers: false\`,** ${effect}`),
     isOurs && !note && shape.description(),
     note?.pitfall && new Markdown(`**Watch out:** ${note.pitfall}`),
-    note && shape.gate && gateLine(shape.gate, scope),
+    ...standingOf(shape, note !== undefined, scope.target),
   );
 }

@@ -1,7 +1,7 @@
 import type { Field } from '../../kube/field';
 import type { Fix } from '../../manifest/edit/fix';
 import { freeName } from '../../rules/migrations/freeName';
-import { metadataBeside, WORKLOAD_VERSION } from '../../rules/migrations/gangObjects';
+import { metadataBeside, podGroupVersion } from '../../rules/migrations/gangObjects';
 import { Rewrite } from '../../rules/migrations/rewrite';
 import { findNamed, SCHEDULING_GROUP } from '../../workspace/references';
 import type { Cursor } from '../provider';
@@ -17,6 +17,8 @@ export function gangJob(cursor: Cursor): Fix[] {
     [field, ...inOtherParts(object, field, scope)].find(({ isUnset }) => !isUnset) ?? field;
   if (['schedulingGroup', 'workloadRef'].some((key) => pod.spec.has(key) || !written(pod.spec.get(key)).isUnset))
     return [];
+  const apiVersion = podGroupVersion(scope.target);
+  if (!apiVersion || !written(object.root.at('spec', 'scheduling')).isUnset) return [];
   const completions = written(object.root.at('spec', 'completions')).number;
   // A patch's `parallelism` may be above its base's `completions`.
   if ((completions ?? minCount) < minCount) return [];
@@ -30,7 +32,7 @@ export function gangJob(cursor: Cursor): Fix[] {
     .set(pod.spec.at('schedulingGroup', 'podGroupName'), name)
     .add({
       op: 'add-document',
-      value: { apiVersion: WORKLOAD_VERSION, kind: 'PodGroup', metadata: metadataBeside(whole, name), spec },
+      value: { apiVersion, kind: 'PodGroup', metadata: metadataBeside(whole, name), spec },
     });
   if ((completions ?? 0) > minCount) rewrite.lose('later pods may wait for a gang that never fills');
   const scheduler = written(pod.spec.get('schedulerName')).string;

@@ -2,7 +2,7 @@ import type { Field } from '../../kube/field';
 import { POD_TYPES, podsOf, type PodSource } from '../../kube/podSpecs';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
-import { WORKLOAD_VERSION } from '../../rules/migrations/gangObjects';
+import { podGroupVersion } from '../../rules/migrations/gangObjects';
 import { listedKeys, Rewrite } from '../../rules/migrations/rewrite';
 import { findNamed } from '../../workspace/references';
 import type { Cursor } from '../provider';
@@ -33,7 +33,9 @@ export function nativePodGroup({ object, scope }: Cursor): Fix[] {
   const dialect = object?.kind === 'PodGroup' ? DIALECTS.get(object.group) : undefined;
   const name = object?.name;
   if (!object || !dialect || name === undefined || !scope.isWhole(object)) return [];
-  const rewrite = needsPodGroups(convertGroup(object.root), scope);
+  const apiVersion = podGroupVersion(scope.target);
+  if (!apiVersion) return [];
+  const rewrite = needsPodGroups(convertGroup(object.root, apiVersion), scope);
   const elsewhere = POD_TYPES.flatMap(({ group, kind }) => scope.all(group, kind)).flatMap((owner) =>
     podsOf(owner).flatMap((pod) => {
       const marks = dialect.keys
@@ -49,10 +51,10 @@ export function nativePodGroup({ object, scope }: Cursor): Fix[] {
   return offer(rewrite, 'Convert to a native PodGroup', elsewhere);
 }
 
-function convertGroup(root: Field): Rewrite {
+function convertGroup(root: Field, apiVersion: string): Rewrite {
   const spec = root.get('spec');
   const [size, policy] = [spec.get('minMember'), spec.get('schedulingPolicy')];
-  const rewrite = new Rewrite().set(root.get('apiVersion'), WORKLOAD_VERSION).remove(root.get('status'));
+  const rewrite = new Rewrite().set(root.get('apiVersion'), apiVersion).remove(root.get('status'));
   if (size.value) rewrite.move(size, policy.at('gang', 'minCount'));
   else rewrite.set(policy.get('basic'), {}).remove(size);
   const lost = spec.children().filter(({ key }) => key !== 'minMember' && key !== 'priorityClassName');

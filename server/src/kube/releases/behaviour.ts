@@ -16,6 +16,8 @@ export function behaviourOf(minor: number) {
     checksCapacitySigns: minor >= 37,
     /** An init container that is no sidecar may not ask to be restarted for a resize. */
     refusesResizeOfInitContainers: minor >= 36,
+    /** CEL is of the revision that `cel/library/revisions.ts` describes. */
+    hasRevisedCel: minor >= 37,
 
     // The allocator
 

@@ -1,3 +1,4 @@
+import { cached } from '../../base/collections';
 import type { ReadBundled } from '../bundled';
 import { DEFAULT_RELEASE } from '.';
 import type { Release } from './release';
@@ -29,13 +30,19 @@ export function withKindsKeyed(file: string, content: unknown): unknown {
   return { kinds: Object.fromEntries(kinds.map((kind) => [`${kind.apiVersion} ${kind.kind}`, kind])) };
 }
 
+/** By patch. */
+const results = new WeakMap<Json, unknown>();
+
 /** Reads a file of a release, as if each release had a folder like that of the default one. */
 export function releaseReader(release: Release, readBundled: ReadBundled): ReadBundled {
   const readDefault: ReadBundled = (file) => readBundled(`kubernetes/${DEFAULT_RELEASE.name}/${file}`);
   if (release === DEFAULT_RELEASE) return readDefault;
   return (file) => {
-    const { files } = readBundled(`kubernetes/${release.name}.json`) as StoredDifferences;
-    const content = patched(withKindsKeyed(file, readDefault(file)), files[file]);
-    return file === 'kinds.json' ? { kinds: Object.values((content as { kinds: Json }).kinds) } : content;
+    const patch = (readBundled(`kubernetes/${release.name}.json`) as StoredDifferences).files[file];
+    if (!isJsonMap(patch)) return readDefault(file);
+    return cached(results, patch, () => {
+      const content = patched(withKindsKeyed(file, readDefault(file)), patch);
+      return file === 'kinds.json' ? { kinds: Object.values((content as { kinds: Json }).kinds) } : content;
+    });
   };
 }

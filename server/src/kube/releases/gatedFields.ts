@@ -146,6 +146,8 @@ export const GATED_KINDS: Readonly<Record<string, string>> = {
   Workload: 'GenericWorkload',
   PodGroup: 'GenericWorkload',
   CompositePodGroup: 'CompositePodGroup',
+  Eviction: 'EvictionRequestAPI',
+  EvictionRequest: 'EvictionRequestAPI',
   ClusterTrustBundle: 'ClusterTrustBundle',
   PodCertificateRequest: 'PodCertificateRequest',
   LeaseCandidate: 'CoordinatedLeaderElection',

@@ -1,6 +1,5 @@
 import { behaviourOf } from './behaviour';
 import { GATED_KINDS, gatedFieldsOf, idleKindsOf } from './gatedFields';
-import { NEXT } from './next';
 import type { Release } from './release';
 
 function release(tested: string, workloadVersion?: string): Release {
@@ -14,7 +13,6 @@ function release(tested: string, workloadVersion?: string): Release {
     gatedKinds: GATED_KINDS,
     idleKinds: idleKindsOf(minor),
     behaviour: behaviourOf(minor),
-    next: NEXT,
   };
 }
 
@@ -22,7 +20,7 @@ function release(tested: string, workloadVersion?: string): Release {
 export const DEFAULT_RELEASE = release('1.36.3', 'scheduling.k8s.io/v1alpha2');
 
 /** Oldest first. */
-export const RELEASES: readonly Release[] = [DEFAULT_RELEASE];
+export const RELEASES: readonly Release[] = [DEFAULT_RELEASE, release('1.37.2', 'scheduling.k8s.io/v1beta1')];
 
 /** Of a version such as `1.35`, `v1.35.2` or `1.35.2-gke.100`. */
 export function minorOf(version: string): number | undefined {

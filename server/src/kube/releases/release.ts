@@ -1,6 +1,5 @@
 import type { Value } from '../value';
 import type { Behaviour } from './behaviour';
-import type { NEXT } from './next';
 
 /** A bare gate means that the server discards the field while the gate is off. */
 export type FieldGate =
@@ -28,5 +27,4 @@ export interface Release {
   /** The `apiVersion` in which to write a Workload or PodGroup, if it has them. */
   readonly workloadVersion?: string;
   readonly behaviour: Behaviour;
-  readonly next: typeof NEXT;
 }

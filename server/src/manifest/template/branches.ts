@@ -1,4 +1,4 @@
-import { DEFAULT_RELEASE } from '../../kube/releases';
+import { RELEASES } from '../../kube/releases';
 import type { Span } from '../syntax/tree';
 import { type Action, startsLine } from './actions';
 import type { Conditions } from './enclosing';
@@ -84,7 +84,7 @@ export function inDoubt(source: string, blocks: readonly Block[], pick: number):
     const conditions = conditionsOf(block);
     const choices = typeChoices.filter(({ start, end }) => block.start < start || block.start >= end);
     if (choices.length > 0) return choices.some((choice) => conditionsOf(choice).join() !== conditions.join());
-    if (conditions.length === 1 && Number(SINCE_MINOR.exec(conditions.join())?.[1]) <= DEFAULT_RELEASE.minor)
+    if (conditions.length === 1 && Number(SINCE_MINOR.exec(conditions.join())?.[1]) <= (RELEASES[0]?.minor ?? 0))
       return false;
     return asksForVersion(conditions);
   });

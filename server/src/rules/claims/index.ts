@@ -1,5 +1,6 @@
 import type { Rule } from '../rule';
 import { adminAccessLabel } from './adminAccessLabel';
+import { invalidDerivedAttribute } from './derivedAttribute';
 import { driverNameCase } from './driverNameCase';
 import { duplicateInPool } from './duplicateInPool';
 import { incompletePool } from './incompletePool';
@@ -12,6 +13,7 @@ import { unresolvedClaim } from './unresolvedClaim';
 import { unusedClaim } from './unusedClaim';
 
 export const claimRules: readonly Rule[] = [
+  invalidDerivedAttribute,
   unresolvedClaim,
   unknownClaimRequest,
   unusedClaim,

@@ -1,6 +1,18 @@
 import { dryRun } from '../../apiserver/dryRun';
+import { releasesWhere } from '../../kube/history';
+import type { Target } from '../../kube/target';
 import type { Rule } from '../rule';
-import { describeSwitches, recordSwitches, withPrerequisites } from '../../apiserver/switches';
+import { describeSwitches, recordSwitches, type Switches, withPrerequisites } from '../../apiserver/switches';
+
+/** A sentence, after a space, if a later release has all the gates on by default. */
+function outlook({ gates, versions }: Switches, target: Target): string {
+  const isLater = ({ release }: Target): boolean => release.minor > target.release.minor;
+  const [first] = releasesWhere(
+    target,
+    (other) => isLater(other) && gates.every((gate) => other.gates.info(gate)?.default),
+  );
+  return first && versions.length === 0 ? ` From ${first.name}, that is on by default.` : '';
+}
 
 export const needsClusterSwitch: Rule = {
   name: 'needs-cluster-switch',
@@ -39,7 +51,7 @@ spec:
     const written =
       first?.otherwise === 'refused' ? `${first.field.key}: ${String(first.field.value)}` : first?.field.key;
     const user = alone ? `\`${written}\`` : `This ${object.kind}`;
-    const message = `${user} needs what a stock ${target.release.name} cluster has off: ${describeSwitches(switches)}.`;
+    const message = `${user} needs what a stock ${target.release.name} cluster has off: ${describeSwitches(switches)}.${outlook(switches, target)}`;
     const fixes = [recordSwitches(switches)];
     if (whole || !first) context.report(object.root.get('apiVersion'), message, { fixes });
     else context.report(first.field, message, { on: 'key', fixes });

@@ -1,5 +1,6 @@
 import type { Field } from '../../kube/field';
 import { POD_KINDS, podsOf } from '../../kube/podSpecs';
+import { hasReached } from '../../kube/releases';
 import { isEmpty, reportWith, Rewrite } from '../migrations/rewrite';
 import type { Rule, RuleContext } from '../rule';
 import { podExample } from './example';
@@ -9,6 +10,8 @@ interface Deprecation {
   /** Only this value is deprecated. */
   readonly value?: string;
   readonly message: string;
+  /** The release before which there is nothing to say. */
+  readonly since?: string;
   /** A value that means the same. */
   readonly use?: string;
 }
@@ -18,9 +21,9 @@ const NO_DATE = 'No release is set to remove it.';
 // prettier-ignore
 const BY_KIND: Readonly<Record<string, readonly Deprecation[]>> = {
   Service: [
-    { path: ['spec', 'externalIPs'], message: '`externalIPs` is deprecated since 1.36. It is planned to stop working by default about 1.40, and for good about 1.43. Use a LoadBalancer or NodePort Service, or a Gateway.' },
+    { path: ['spec', 'externalIPs'], since: '1.36', message: '`externalIPs` is deprecated since 1.36. It is planned to stop working by default about 1.40, and for good about 1.43. Use a LoadBalancer or NodePort Service, or a Gateway.' },
     { path: ['spec', 'loadBalancerIP'], message: `\`loadBalancerIP\` is deprecated since 1.24, and not every provider obeys it. Use your provider's annotation. ${NO_DATE}` },
-    { path: ['spec', 'trafficDistribution'], value: 'PreferClose', use: 'PreferSameZone', message: `\`PreferClose\` is the deprecated name of \`PreferSameZone\`. ${NO_DATE}` },
+    { path: ['spec', 'trafficDistribution'], value: 'PreferClose', use: 'PreferSameZone', since: '1.35', message: `\`PreferClose\` is the deprecated name of \`PreferSameZone\`. ${NO_DATE}` },
   ],
   PersistentVolume: [
     { path: ['spec', 'persistentVolumeReclaimPolicy'], value: 'Recycle', message: `\`Recycle\` is deprecated. Provision volumes dynamically, through a StorageClass. ${NO_DATE}` },
@@ -49,7 +52,8 @@ export const deprecatedField: Rule = {
   check(object, context) {
     for (const { spec } of podsOf(object)) checkServiceAccount(spec, object.document.partial, context);
     if (!context.schemas.isBuiltInGroup(object.group)) return;
-    for (const { path, value, message, use } of BY_KIND[object.kind] ?? []) {
+    for (const { path, value, message, use, since } of BY_KIND[object.kind] ?? []) {
+      if (since && !hasReached(context.target.release, since)) continue;
       const field = object.root.at(...path);
       if (isEmpty(field) || (value !== undefined && field.string !== value) || context.hasError(field)) continue;
       const fixes = use === undefined ? [] : new Rewrite().set(field, use).fixes(`Change to ${use}`);

@@ -31,7 +31,9 @@ metadata:
     const { apiVersion, kind, root } = object;
     const info = context.schemas.info(apiVersion, kind);
     if (!info?.isDeprecated || templateChoosesVersion(object)) return;
-    const beta = BETA_VERSIONS[kind] === apiVersion ? undefined : BETA_VERSIONS[kind];
+    const beta = [BETA_VERSIONS[kind]].find(
+      (other) => other && other !== apiVersion && context.schemas.info(other, kind),
+    );
     const subject = Object.hasOwn(ADVICE, kind) ? kind : `${kind} in \`${apiVersion}\``;
     const removal = info.removedIn ? `and is due for removal in ${info.removedIn}` : 'with no release set to remove it';
     const advice = beta

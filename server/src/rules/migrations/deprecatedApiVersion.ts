@@ -4,7 +4,6 @@ import type { KindInfo } from '../../kube/apiSchemas';
 import { claimSpecOf } from '../../kube/claims';
 import { kindDefinedBy } from '../../kube/definitions';
 import type { Field } from '../../kube/field';
-import { DEFAULT_RELEASE } from '../../kube/releases';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import { definitionsOf } from '../../workspace/definitions';
@@ -24,7 +23,7 @@ export const deprecatedApiVersion: Rule = {
   evidence: 'value',
   foreign: true,
   manual: {
-    summary: `An alpha or beta version that ${DEFAULT_RELEASE.name} serves only on request, of a kind that has a stable one.`,
+    summary: 'An alpha or beta version that is served only on request, of a kind that has a stable one.',
     details:
       'It is a warning until `runtimeConfig` in `.kubefit.yaml` says whether your cluster serves the version: then it is information, or an error. It is also an error if the fields already have the shape of the new version. For a custom resource whose CRD marks the version as deprecated, it is information.',
     example: `apiVersion: resource.k8s.io/v1beta1
@@ -43,7 +42,7 @@ spec:
     const { apiVersion, kind, root, version } = object;
     const info = version === 'v1' ? undefined : context.schemas.info(apiVersion, kind);
     if (!info?.replacement || templateChoosesVersion(object)) return;
-    const { note, convert } = successorOf(apiVersion, kind);
+    const { note, convert } = successorOf(apiVersion, kind, context.target);
     const state = context.target.versionState(info);
     const early = fieldsOfV1(object);
     const use = `Use \`${info.replacement}\`.`;

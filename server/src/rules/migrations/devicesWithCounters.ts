@@ -38,6 +38,7 @@ spec:
   check(object, context) {
     const [devices, counters] = [object.root.at('spec', 'devices'), object.root.at('spec', 'sharedCounters')];
     if (!Array.isArray(devices.value) || !Array.isArray(counters.value)) return;
+    if (!context.target.release.behaviour.countersInOwnSlices) return;
     // With the gate off, the server drops the counters and accepts the rest.
     if (context.target.gateState('DRAPartitionableDevices') === 'off') return;
     const empty = [counters, devices].find((list) => list.items().length === 0);

@@ -1,9 +1,12 @@
 import type { Field } from '../../kube/field';
-import { DEFAULT_RELEASE } from '../../kube/releases';
+import type { Target } from '../../kube/target';
 import type { Value, ValueMap } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 
-export const WORKLOAD_VERSION = DEFAULT_RELEASE.workloadVersion ?? '';
+/** The `apiVersion` for a new PodGroup; `undefined` if the release has no such kind. */
+export function podGroupVersion({ release: { workloadVersion }, schemas }: Target): string | undefined {
+  return workloadVersion && schemas.info(workloadVersion, 'PodGroup') ? workloadVersion : undefined;
+}
 
 /** For a new object that stands beside `neighbour`, in its namespace as written. */
 export function metadataBeside(neighbour: KubeObject, name: string): ValueMap {
@@ -42,18 +45,28 @@ export function policyOf(group: Field): Value | undefined {
 }
 
 /** A PodGroup does not inherit from its template, so it gets a copy of what the template says. */
-export function podGroupFrom(workload: KubeObject, group: Field, name: string): ValueMap {
-  const link: ValueMap = {
-    workloadName: workload.root.at('metadata', 'name').value ?? null,
-    podGroupTemplateName: group.get('name').value ?? null,
-  };
-  const spec: ValueMap = {
-    podGroupTemplateRef: { workload: link },
-    schedulingPolicy: policyOf(group) ?? { basic: {} },
-  };
-  for (const key of ['schedulingConstraints', 'resourceClaims', 'disruptionMode', 'priorityClassName']) {
+export function podGroupFrom(workload: KubeObject, group: Field, name: string, target: Target): ValueMap {
+  const workloadName = workload.root.at('metadata', 'name').value ?? null;
+  const templateName = group.get('name').value ?? null;
+  const isFlat = target.schemas.hasField('scheduling.PodGroupSpec', 'workloadRef');
+  const link: ValueMap = isFlat
+    ? { workloadRef: { workloadName, templateName } }
+    : { podGroupTemplateRef: { workload: { workloadName, podGroupTemplateName: templateName } } };
+  const spec: ValueMap = { ...link, schedulingPolicy: policyOf(group) ?? { basic: {} } };
+  for (const key of [
+    'schedulingConstraints',
+    'resourceClaims',
+    'disruptionMode',
+    'priorityClassName',
+    'preemptionPolicy',
+  ]) {
     const { value } = group.get(key);
     if (value !== undefined) spec[key] = value;
   }
-  return { apiVersion: WORKLOAD_VERSION, kind: 'PodGroup', metadata: metadataBeside(workload, name), spec };
+  return {
+    apiVersion: podGroupVersion(target) ?? '',
+    kind: 'PodGroup',
+    metadata: metadataBeside(workload, name),
+    spec,
+  };
 }

@@ -10,6 +10,7 @@ import { oldWorkloadRef } from './oldWorkloadRef';
 import { removedApiReference } from './removedApiReference';
 import { removedApiVersion } from './removedApiVersion';
 import { removedDraField } from './removedDraField';
+import { removedField } from './removedField';
 import { renamedMetric } from './renamedMetric';
 import { timeZoneInSchedule } from './timeZoneInSchedule';
 import { workloadShape } from './workloadShape';
@@ -27,6 +28,7 @@ export const migrationRules: readonly Rule[] = [
   oldWorkloadRef,
   namespaceOptions,
   oldShape,
+  removedField,
   timeZoneInSchedule,
   removedApiReference,
   renamedMetric,

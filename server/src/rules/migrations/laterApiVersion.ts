@@ -1,4 +1,6 @@
-import { DEFAULT_RELEASE } from '../../kube/releases';
+import { versionsOfKind } from '../../apiserver/decoding/unknownKind';
+import { groupOf } from '../../kube/apiSchemas';
+import { absenceOf, hasKind } from '../../kube/history';
 import type { Rule } from '../rule';
 import { successorOf } from './conversions';
 import { migration } from './migration';
@@ -8,12 +10,12 @@ import { templateChoosesVersion } from '../../manifest/templatedObjects';
 export const laterApiVersion: Rule = {
   name: 'later-api-version',
   severity: 'error',
-  kinds: ['DeviceTaintRule', 'Workload', 'PodGroup'],
   unserved: true,
   evidence: 'value',
   manual: {
-    summary: `A DeviceTaintRule, Workload or PodGroup in a version that comes after ${DEFAULT_RELEASE.name}.`,
-    details: `DeviceTaintRule is the one DRA kind that has no \`v1\` in ${DEFAULT_RELEASE.name}.`,
+    summary: "An API version that comes with a later release of Kubernetes than the cluster's.",
+    details:
+      'DeviceTaintRule is the one DRA kind that has no `v1` before 1.37. If the cluster runs the later release, [say so](upgrading.md#choosing-the-release). The fix leads back to an older version, so it is never safe.',
     example: `apiVersion: resource.k8s.io/v1
 kind: DeviceTaintRule
 metadata:
@@ -27,13 +29,18 @@ spec:
 `,
   },
   check(object, context) {
-    const { apiVersion, kind, root } = object;
-    const { name, next } = context.target.release;
-    const use = next.versions[`${apiVersion} ${kind}`];
+    const { apiVersion, group, kind, root } = object;
+    const { target, scope } = context;
+    const { addedIn } = absenceOf(target, ({ schemas }) => schemas.info(apiVersion, kind) !== undefined);
+    const use = addedIn && versionsOfKind(kind, target).find((info) => groupOf(info.apiVersion) === group)?.apiVersion;
     if (!use || templateChoosesVersion(object)) return;
-    reportWith(context, root.get('apiVersion'), `${name} has no ${kind} in \`${apiVersion}\`. Use \`${use}\`.`, {
+    const rewrite = migration(object, use, successorOf(apiVersion, kind, target).convert, scope);
+    if (kind === 'Workload' && !hasKind(target, group, 'PodGroup'))
+      rewrite.block('its pods would have to join it in another way');
+    const message = `${target.release.name} has no ${kind} in \`${apiVersion}\`, which is from Kubernetes ${addedIn.name}. Use \`${use}\`.`;
+    reportWith(context, root.get('apiVersion'), message, {
       covers: [root],
-      rewrite: migration(object, use, successorOf(apiVersion, kind).convert, context.scope),
+      rewrite: rewrite.lose('it goes back to an older version'),
       title: `Change to ${use}`,
     });
   },

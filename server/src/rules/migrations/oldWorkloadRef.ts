@@ -1,6 +1,7 @@
 import { POD_KINDS, podsOf } from '../../kube/podSpecs';
 import { GANG_FILES } from '../gangs/example';
 import type { Rule } from '../rule';
+import { podGroupVersion } from './gangObjects';
 import { joinPodGroup } from './podGroups';
 import { reportWith } from './rewrite';
 
@@ -13,7 +14,7 @@ export const oldWorkloadRef: Rule = {
   manual: {
     summary: 'A pod that joins a group with the `workloadRef` of 1.35.',
     details:
-      'In 1.36 a pod names a PodGroup. The fix creates one for each Workload, group and replica key, right after the Workload, whichever file that is in.',
+      'From 1.36 a pod names a PodGroup. The fix creates one for each Workload, group and replica key, right after the Workload, whichever file that is in.',
     example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -42,7 +43,7 @@ spec:
     },
   },
   check(object, context) {
-    if (!object.document.text.includes('workloadRef')) return;
+    if (!object.document.text.includes('workloadRef') || !podGroupVersion(context.target)) return;
     for (const { spec, builtIn } of podsOf(object)) {
       if (!spec.has('workloadRef')) continue;
       const field = spec.get('workloadRef');

@@ -59,7 +59,7 @@ export function joinPodGroup(owner: KubeObject, spec: Field, scope: Scope): Join
     rewrite,
     name,
     workload,
-    podGroup: link?.target === workload ? undefined : podGroupFrom(workload, group, name),
+    podGroup: link?.target === workload ? undefined : podGroupFrom(workload, group, name, scope.target),
   };
 }
 

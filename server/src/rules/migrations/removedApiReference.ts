@@ -75,7 +75,7 @@ function checkTarget(
   rewriteTo: (use: string) => Rewrite,
 ): void {
   const kind = target.get('kind').string ?? '';
-  const removed = removedVersion(apiVersion, kind);
+  const removed = removedVersion(apiVersion, kind, context.target.release);
   if (!removed?.use) return;
   const message = `${kind} was removed from \`${apiVersion}\` in ${removed.removedIn}. Refer to it by \`${removed.use}\`.`;
   const { use } = removed;

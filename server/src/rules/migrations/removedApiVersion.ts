@@ -43,7 +43,7 @@ spec:
   },
   check(object, context) {
     const { apiVersion, kind, root, version } = object;
-    const removed = version === 'v1' ? undefined : removedVersion(apiVersion, kind);
+    const removed = version === 'v1' ? undefined : removedVersion(apiVersion, kind, context.target.release);
     if (!removed || templateChoosesVersion(object)) return;
     const { use, note, convert, removedIn } = removed;
     const message = sentences(

@@ -1,4 +1,5 @@
 import { claimSpecOf } from '../../kube/claims';
+import { hasReached } from '../../kube/releases';
 import type { Rule } from '../rule';
 
 const OF_CLAIMS = {
@@ -36,6 +37,7 @@ spec:
 `,
   },
   check(object, context) {
+    if (object.kind === 'DeviceTaintRule' && !hasReached(context.target.release, '1.35')) return;
     const [path = [], fields = {}] = REMOVED[object.kind] ?? [];
     for (const [key, field] of claimSpecOf(object)
       .at(...path)

@@ -1,3 +1,5 @@
+import { hasReached } from '../../kube/releases';
+import type { Release } from '../../kube/releases/release';
 import { convertWorkload } from './convert/apps';
 import { convertAutoscaler } from './convert/autoscaler';
 import type { Convert } from './convert/conversion';
@@ -5,7 +7,7 @@ import { convertClaim, convertClass, convertSlice } from './convert/dra';
 import { convertDefinition, convertWebhooks } from './convert/extensions';
 import { convertIngress } from './convert/ingress';
 import * as others from './convert/others';
-import { convertOldWorkload } from './convert/scheduling';
+import { convertAlphaGroup, convertOldWorkload } from './convert/scheduling';
 
 export interface Successor {
   /** The `apiVersion` to use; none if the kind has ended. */
@@ -114,9 +116,19 @@ const ROWS: readonly Row[] = [
   ['1.35', 'storagemigration.k8s.io/v1alpha1', 'StorageVersionMigration', { use: 'storagemigration.k8s.io/v1beta1', note: 'In it, it has no `resource.version` or `continueToken`.', convert: others.convertStorageMigration }],
   ['1.36', 'scheduling.k8s.io/v1alpha1', 'PriorityClass'],
   ['1.36', 'scheduling.k8s.io/v1alpha1', 'Workload', { use: 'scheduling.k8s.io/v1alpha2', note: 'In it, a Workload holds `podGroupTemplates`, and pods join a PodGroup made from one.', convert: convertOldWorkload }],
+  ['1.37', 'certificates.k8s.io/v1alpha1', 'ClusterTrustBundle'],
+  ['1.37', 'networking.k8s.io/v1beta1', 'IPAddress ServiceCIDR'],
+  ['1.37', 'storage.k8s.io/v1beta1', 'VolumeAttributesClass'],
+  ['1.37', 'scheduling.k8s.io/v1alpha2', 'Workload PodGroup', { use: 'scheduling.k8s.io/v1beta1', note: 'In it, `disruptionMode` is a map, and a PodGroup names its template in `workloadRef`.', convert: convertAlphaGroup }],
 ];
 
-export function removedVersion(apiVersion: string, kind: string): RemovedVersion | undefined {
+/** If the release has dropped the version. `use` is one that it has, however many releases lie between. */
+export function removedVersion(apiVersion: string, kind: string, release: Release): RemovedVersion | undefined {
   const row = ROWS.find(([, version, kinds]) => version === apiVersion && kinds.split(' ').includes(kind));
-  return row && { removedIn: row[0], use: apiVersion.replace(/\/.*/, '/v1'), ...row[3] };
+  if (!row || !hasReached(release, row[0])) return undefined;
+  const step = { removedIn: row[0], use: apiVersion.replace(/\/.*/, '/v1'), ...row[3] };
+  const next = step.use === undefined ? undefined : removedVersion(step.use, kind, release);
+  if (!next) return step;
+  const convert: Convert = (...all) => [step, next].forEach((one) => one.convert?.(...all));
+  return { ...step, use: next.use, convert };
 }

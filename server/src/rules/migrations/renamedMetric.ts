@@ -1,5 +1,6 @@
 import { cached, countLeading } from '../../base/collections';
 import type { Field } from '../../kube/field';
+import { hasReached } from '../../kube/releases';
 import type { ManifestDocument } from '../../manifest/document';
 import type { Rule } from '../rule';
 
@@ -30,7 +31,7 @@ export const renamedMetric: Rule = {
 `,
   },
   checkDocument(document, context) {
-    if (!OLD_NAMES.some((name) => document.text.includes(name))) return;
+    if (!OLD_NAMES.some((name) => document.text.includes(name)) || !hasReached(context.target.release, '1.36')) return;
     for (const field of queriesIn(document)) {
       const text = document.textOf(field.path) ?? '';
       const file = new QueryText(text);

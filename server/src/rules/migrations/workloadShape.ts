@@ -1,10 +1,19 @@
 import type { Field } from '../../kube/field';
+import type { Target } from '../../kube/target';
 import { isMap, type Value, valueAt, type ValueMap } from '../../kube/value';
 import { TEMPLATED } from '../../manifest/edit/refusal';
 import type { KubeObject } from '../../manifest/objects';
 import { GANG_FILES } from '../gangs/example';
 import type { Rule, RuleContext } from '../rule';
-import { groupsOf, metadataBeside, podGroupFrom, policyOf, settingsOf, straySizesOf } from './gangObjects';
+import {
+  groupsOf,
+  metadataBeside,
+  podGroupFrom,
+  podGroupVersion,
+  policyOf,
+  settingsOf,
+  straySizesOf,
+} from './gangObjects';
 import { reportWith, Rewrite } from './rewrite';
 
 const LONGEST_JOB_NAME = 63;
@@ -31,6 +40,7 @@ spec:
 `,
   },
   check(object, context) {
+    if (!podGroupVersion(context.target)) return;
     const spec = object.root.get('spec');
     const groups = object.kind === 'Workload' ? groupsOf(object) : [spec];
     for (const map of new Set([spec, ...groups.flatMap(settingsOf)])) checkTimeout(map, context);
@@ -40,7 +50,7 @@ spec:
     // Last, since it covers the groups.
     const [old, current] = [spec.get('podGroups'), spec.get('podGroupTemplates')];
     if (!spec.has('podGroups')) return;
-    reportWith(context, old, 'In 1.36 a Workload lists its groups in `podGroupTemplates`, not `podGroups`.', {
+    reportWith(context, old, 'Since 1.36 a Workload lists its groups in `podGroupTemplates`, not `podGroups`.', {
       on: 'key',
       covers: current.isUnset ? [old, current] : [old],
       rewrite: new Rewrite().rename(old, 'podGroupTemplates'),
@@ -97,7 +107,7 @@ function checkTemplate(workload: KubeObject, group: Field, context: RuleContext)
   reportWith(context, group.get('template'), message, {
     on: 'key',
     covers: [group.get('template'), group.get('replicas'), ...(policyOf(group) ? [] : [group.get('schedulingPolicy')])],
-    rewrite: toJob(workload, group),
+    rewrite: toJob(workload, group, context.target),
     title: 'Move the template into a new Job, with a PodGroup',
   });
 }
@@ -110,7 +120,7 @@ function checkReplicas(group: Field, context: RuleContext): void {
   }
 }
 
-function toJob(workload: KubeObject, group: Field): Rewrite {
+function toJob(workload: KubeObject, group: Field, target: Target): Rewrite {
   const rewrite = new Rewrite().lose('the pods run once, to completion');
   const [template, pod] = [group.get('template'), group.at('template', 'spec')];
   if (pod.isUnknown || group.get('name').isUnknown || workload.root.at('metadata', 'name').isUnknown)
@@ -130,6 +140,6 @@ function toJob(workload: KubeObject, group: Field): Rewrite {
     .setDefault(restart, 'Never')
     .set(pod.at('schedulingGroup', 'podGroupName'), name)
     .remove(group.get('replicas'))
-    .add({ op: 'add-document', value: podGroupFrom(workload, group, name) })
+    .add({ op: 'add-document', value: podGroupFrom(workload, group, name, target) })
     .add({ op: 'add-document', value: job, take: [{ path: template.path, to: ['spec', 'template'] }] });
 }

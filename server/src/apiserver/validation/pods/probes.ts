@@ -38,6 +38,7 @@ export const probeChecks: TypeChecks = {
   'core.HTTPGetAction'(action, c) {
     const protocol = action.get('protocol');
     checkPortReference(action.get('port'), c);
+    c.oneOf(protocol, ['HTTP1', 'HTTP2']);
     if (protocol.value !== 'HTTP2') return;
     if (action.get('scheme').value === 'HTTPS')
       c.forbidBeside(protocol, action.get('scheme'), 'to be `HTTP2` with `scheme: HTTPS`');
@@ -45,7 +46,10 @@ export const probeChecks: TypeChecks = {
   },
   'core.HTTPHeader': (header, c) => c.required(header.get('name'), headerName),
   'core.TCPSocketAction': (action, c) => checkPortReference(action.get('port'), c),
-  'core.GRPCAction': (action, c) => c.requiredRange(action.get('port'), 1, 65535),
+  'core.GRPCAction'(action, c) {
+    c.requiredRange(action.get('port'), 1, 65535);
+    c.oneOf(action.get('mode'), ['Plaintext', 'TLS']);
+  },
   'core.SleepAction'(action, c) {
     const [seconds, grace] = [action.get('seconds'), podSpecAbove(action)?.get('terminationGracePeriodSeconds')];
     const written = grace?.isUnset ? DEFAULT_GRACE_SECONDS : grace?.number;

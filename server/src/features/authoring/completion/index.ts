@@ -63,7 +63,7 @@ function openings(typing: Typing, root: Field, { scope, document, besideYamlExte
   const anyObject = shapeOf(scope, scope.schemas.schemaOf('v1', 'PodTemplate'));
   const wanted = isEmpty ? ['apiVersion'] : ['apiVersion', 'kind', 'metadata'];
   const keys = anyObject ? fieldCompletions(typing, anyObject, scope, !!besideYamlExtension) : [];
-  const snippets = isEmpty && !inFlow && !hasColon ? snippetCompletions(typing) : [];
+  const snippets = isEmpty && !inFlow && !hasColon ? snippetCompletions(typing, scope.target) : [];
   return [...keys.filter(({ label }) => wanted.includes(label)), ...snippets];
 }
 

@@ -1,4 +1,6 @@
+import type { Target } from '../../../kube/target';
 import type { Typing } from '../../../manifest/typing';
+import { podGroupVersion } from '../../../rules/migrations/gangObjects';
 import { codeBlock } from '../../markdown';
 import type { Completion } from '../../provider';
 
@@ -114,7 +116,7 @@ spec:
       image: \${2:ubuntu:24.04}
 `;
 
-const GANG_JOB = `apiVersion: scheduling.k8s.io/v1alpha2
+const GANG_JOB = `apiVersion: VERSION
 kind: Workload
 metadata:
   name: \${1:train}
@@ -125,15 +127,12 @@ spec:
         gang:
           minCount: \${2:4}
 ---
-apiVersion: scheduling.k8s.io/v1alpha2
+apiVersion: VERSION
 kind: PodGroup
 metadata:
   name: \${1:train}-workers
 spec:
-  podGroupTemplateRef:
-    workload:
-      workloadName: \${1:train}
-      podGroupTemplateName: workers
+  LINK
   schedulingPolicy:
     gang:
       minCount: \${2:4}
@@ -156,18 +155,37 @@ spec:
           image: \${3:ubuntu:24.04}
 `;
 
+/** `undefined` for a release that has no PodGroup. */
+function gangJob(target: Target): string | undefined {
+  const apiVersion = podGroupVersion(target);
+  const link = target.schemas.hasField('scheduling.PodGroupSpec', 'workloadRef')
+    ? 'workloadRef:\n    workloadName: ${1:train}\n    templateName: workers'
+    : 'podGroupTemplateRef:\n    workload:\n      workloadName: ${1:train}\n      podGroupTemplateName: workers';
+  return apiVersion && GANG_JOB.replaceAll('VERSION', apiVersion).replace('LINK', () => link);
+}
+
 const SNIPPETS: readonly Snippet[] = [
   { label: 'claim', detail: 'A ResourceClaim for devices of one class', words: 'ResourceClaim dra', body: CLAIM },
   { label: 'gpu-pod', detail: 'A pod with a GPU of its own', words: 'ResourceClaimTemplate dra', body: POD_WITH_GPU },
   { label: 'shared-gpu', detail: 'One GPU that all replicas use', words: 'ResourceClaim dra', body: SHARED_GPU },
   { label: 'partial-gpu', detail: "A claim template for a part of a GPU's memory", words: 'share capacity dra', body: PARTIAL_GPU },
   { label: 'user-namespace-pod', detail: 'A pod whose root is not root on the node', words: 'userns hostUsers', body: USER_NAMESPACE_POD },
-  { label: 'gang-job', detail: 'A Job whose pods start together or not at all', words: 'Workload PodGroup', body: GANG_JOB },
 ]; // prettier-ignore
 
 /** Whole manifests, for an empty document. */
-export function snippetCompletions({ span, style }: Typing): Completion[] {
-  return SNIPPETS.map(({ label, detail, words, body }) => ({
+export function snippetCompletions({ span, style }: Typing, target: Target): Completion[] {
+  const gang = gangJob(target);
+  const ofRelease = gang
+    ? [
+        {
+          label: 'gang-job',
+          detail: 'A Job whose pods start together or not at all',
+          words: 'Workload PodGroup',
+          body: gang,
+        },
+      ]
+    : [];
+  return [...SNIPPETS, ...ofRelease].map(({ label, detail, words, body }) => ({
     label,
     kind: 'snippet',
     detail,

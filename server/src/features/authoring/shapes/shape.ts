@@ -18,6 +18,8 @@ export interface Shape {
   readonly values: readonly Scalar[];
   /** Comes from the Kubernetes API or from a CRD, which other extensions know too. */
   readonly isUpstream: boolean;
+  /** Of a field of a Kubernetes type: that type's id, and the field's name. */
+  readonly member?: readonly [type: string, field: string];
   /** The feature gate of this field, or else of the nearest one above it that has one. */
   readonly gate?: string;
   /** What a CRD fills in if it is left out. */
@@ -35,6 +37,7 @@ const TWINS: Readonly<Record<string, string>> = {
   'resource.BasicDevice': 'resource.Device',
   'resource.DeviceClassConfiguration': 'resource.DeviceClaimConfiguration',
   'scheduling.PodGroupTemplate': 'scheduling.PodGroupSpec',
+  'scheduling.CompositePodGroupTemplate': 'scheduling.CompositePodGroupSpec',
   'core.EphemeralContainer': 'core.Container',
 };
 
@@ -62,7 +65,7 @@ function typeNameOf(schema: TypeSchema): string {
 }
 
 /** Where a schema is used. The same type may be required in one place, or described in other words. */
-type Position = Pick<Shape, 'id' | 'isUpstream' | 'gate'> & Partial<Pick<Shape, 'required' | 'description'>>;
+type Position = Pick<Shape, 'id' | 'isUpstream' | 'gate' | 'member'> & Partial<Pick<Shape, 'required' | 'description'>>;
 
 function shapeIn(read: ReadBundled, schema: TypeSchema, position: Position): Shape {
   const { id, isUpstream, required = false } = position;
@@ -76,6 +79,7 @@ function shapeIn(read: ReadBundled, schema: TypeSchema, position: Position): Sha
     name,
     shapeIn(read, inner, {
       id: fieldId(schema.id ?? id, name),
+      member: isUpstream && schema.id ? [schema.id, name] : undefined,
       required: schema.required?.includes(name),
       isUpstream,
       gate,
@@ -86,6 +90,7 @@ function shapeIn(read: ReadBundled, schema: TypeSchema, position: Position): Sha
     form: type === 'object' || type === 'list' || type === 'map' ? type : 'scalar',
     typeName,
     id,
+    member: position.member,
     required,
     values: typeName === 'boolean' ? [true, false] : values,
     isUpstream,

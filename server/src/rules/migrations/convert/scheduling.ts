@@ -1,5 +1,5 @@
 import type { Field } from '../../../kube/field';
-import { DEFAULT_RELEASE } from '../../../kube/releases';
+import { sameValue, type Value } from '../../../kube/value';
 import type { Rewrite } from '../rewrite';
 import type { Convert } from './conversion';
 
@@ -10,11 +10,46 @@ export const convertOldWorkload: Convert = (rewrite, { root }) => {
   rewrite.rename(root.at('spec', 'podGroups'), 'podGroupTemplates');
 };
 
-/** From the Workload and PodGroup of the next release. */
+export function convertDisruptionMode(rewrite: Rewrite, mode: Field): Rewrite {
+  rewrite.needs(mode);
+  if (mode.string === undefined) return rewrite;
+  const key = ({ Pod: 'single', PodGroup: 'all' } as const)[mode.string as 'Pod'];
+  return typeof key === 'string'
+    ? rewrite.set(mode, { [key]: {} })
+    : rewrite.block(`\`${mode.string}\` is no disruption mode`);
+}
+
+/** `reference` is a PodGroup's `podGroupTemplateRef`. */
+export function convertTemplateReference(rewrite: Rewrite, reference: Field): Rewrite {
+  const [link, to] = [reference.get('workload'), reference.parent?.get('workloadRef')];
+  if (!to || !reference.parent?.has('podGroupTemplateRef')) return rewrite;
+  rewrite.needs(reference, link);
+  if (reference.isUnset) return rewrite.remove(reference);
+  if (!link.isSet || reference.entries().length > 1)
+    return rewrite.block('`podGroupTemplateRef` does not hold just `workload`');
+  if (!to.isUnset) return rewrite.block('`workloadRef` is already set');
+  return rewrite.rename(link.get('podGroupTemplateName'), 'templateName').move(link, to).remove(reference);
+}
+
+/** From the Workload and PodGroup of 1.36. */
+export const convertAlphaGroup: Convert = (rewrite, { root, kind }) => {
+  const spec = root.get('spec');
+  const groups = kind === 'Workload' ? rewrite.maps(spec, 'podGroupTemplates', '*') : [spec];
+  for (const group of groups) convertDisruptionMode(rewrite, group.get('disruptionMode'));
+  convertTemplateReference(rewrite, spec.get('podGroupTemplateRef'));
+  const priorities = groups.map((group): Value => [
+    group.get('priorityClassName').value || null,
+    group.get('priority').value ?? null,
+  ]);
+  if (priorities.some((priority) => !sameValue(priority, priorities[0])))
+    rewrite.lose('the templates differ in priority, which the new version refuses');
+};
+
+/** Back from the Workload and PodGroup of 1.37. */
 export const convertLaterGroup: Convert = (rewrite, { root, kind }) => {
   const spec = root.get('spec');
-  rewrite.lose('a later release will not serve it');
-  if (spec.has('compositePodGroupTemplates')) rewrite.block(`${DEFAULT_RELEASE.name} has no composite groups`);
+  if (spec.has('compositePodGroupTemplates') || spec.has('parentCompositePodGroupName'))
+    rewrite.block('the older version has no composite groups');
   for (const group of kind === 'Workload' ? rewrite.maps(spec, 'podGroupTemplates', '*') : [spec])
     convertLaterFields(rewrite, group);
   const [from, to] = [spec.get('workloadRef'), spec.at('podGroupTemplateRef', 'workload')];

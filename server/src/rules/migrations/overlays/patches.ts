@@ -16,7 +16,7 @@ const isPlain = (path: Touch['path']): path is Path => path.every((step) => type
 function converted(view: PatchView | undefined, following: Following): readonly Edit[] | undefined {
   const [object] = view?.objects ?? [];
   if (!object) return undefined;
-  const rewrite = convertPatch(object, successorOf(object.apiVersion, object.kind).convert);
+  const rewrite = convertPatch(object, successorOf(object.apiVersion, object.kind, following.scope.target).convert);
   if (rewrite.blockedBy !== undefined) return undefined;
   for (const loss of rewrite.losses) following.doubts.add(loss);
   return rewrite.edits;

@@ -52,7 +52,12 @@ export class VersionChange {
 
   private include(object: KubeObject): void {
     const { following } = this;
-    const rewrite = migration(object, this.to, successorOf(this.from, object.kind).convert, following.scope.of(object));
+    const rewrite = migration(
+      object,
+      this.to,
+      successorOf(this.from, object.kind, following.scope.target).convert,
+      following.scope.of(object),
+    );
     if (rewrite.blockedBy !== undefined)
       return following.doubt(object, `is not migrated with it, because ${rewrite.blockedBy}`);
     for (const loss of rewrite.losses) following.doubts.add(loss);

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Node
+metadata: { name: resizing }
+spec:
+  podPreemptionPolicy: { disableResizePreemption: [example.com/autoscaler] }
