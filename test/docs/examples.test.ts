@@ -11,6 +11,7 @@ test('rule names are readable and distinct', () => {
 /** The example of every other rule has an automatic fix. They are listed so that a fix cannot disappear unnoticed. */
 const WITHOUT_FIX = `
   allocation-error deprecated-kind duplicate-entry duplicate-in-pool duplicate-key duplicate-port failed-crd-rule
+  invalid-derived-attribute
   invalid-config
   invalid-driver-schema later-field limit-exceeded missing-field over-limit overlapping-paths removed-dra-field render-failed
   selector-limit too-many-devices unmapped-id unreadable-file volume-without-idmap yaml-syntax
