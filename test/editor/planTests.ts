@@ -28,6 +28,7 @@ export const planTests = (vsix) => ({
 
       await view.locator('li', { hasText: 'Add 5 nodes' }).locator('button').click();
       await headline('Fit together');
+      await page.locator('.editor-instance .view-line').first().click();
       await Promise.all([page.waitForEvent('load'), command('Developer: Reload Window')]);
       await headline('Fit together');
       await view.locator('#reset-').click();

@@ -65,8 +65,8 @@ function reportPicture() {
 function planPicture() {
   return withWorkbench({ vsix, files: PLAN_EXAMPLE, size: [1400, 960], settings }, async ({ page, open, command }) => {
     await open('apps.yaml');
-    await page.locator('.codelens-decoration a', { hasText: 'Depends on the order' }).click();
     await command('View: Toggle Primary Side Bar Visibility');
+    await page.locator('.codelens-decoration a', { hasText: 'Depends on the order' }).click();
     await page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('.pattern').first().waitFor();
     await page.screenshot({ path: 'media/plan.png', animations: 'disabled' });
   });

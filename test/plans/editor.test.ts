@@ -83,7 +83,7 @@ test('a file with several workloads has one lens', () => {
 test('the packing affinity is a quick fix, after which the example fits in any order', () => {
   const [apps, cluster] = ['apps', 'cluster'].map((name) => readFileSync(`examples/plan/${name}.yaml`, 'utf8'));
   const files = { 'apps.yaml': apps, 'cluster.yaml': cluster };
-  expect(planLenses(files)).toEqual(['⚠ Depends on the order: as few as 7 of 8 pods start · cluster.yaml']);
+  expect(planLenses(files)).toEqual(['⚠ Depends on the order: it can be that only 7 of 8 pods start · cluster.yaml']);
   const { editing, offset } = editingAt({ ...files, 'apps.yaml': at('Deployment', apps) });
   const fixed = applyChange(editing.fixes(offset).find(({ title }) => title.includes('pod affinity')));
   expect(fixed['apps.yaml']).toContain(apps.split('\n')[0]);

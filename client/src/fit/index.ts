@@ -24,7 +24,9 @@ export function activateFit({ subscriptions }: ExtensionContext, server: Server)
     commands.registerCommand('kubefit.showFitReport', (uri?: unknown, line?: unknown) => report.show(uri, line)),
     plan,
     window.registerWebviewPanelSerializer(PLAN_VIEW, plan),
-    commands.registerCommand('kubefit.showPlan', (uri?: unknown, _line?: unknown, release?: unknown) => plan.show(uri, release)),
+    commands.registerCommand('kubefit.showPlan', (uri?: unknown, _line?: unknown, release?: unknown) =>
+      plan.show(uri, release),
+    ),
     commands.registerCommand('kubefit.pickInventory', async () =>
       pickInventory(await server.client(), resource() ?? Uri.parse('untitled:manifest')),
     ),

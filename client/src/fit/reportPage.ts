@@ -206,7 +206,11 @@ export function reportPage(nonce: string, title = '', style = ''): string {
 }
 
 /** `style` is added to the report's own. */
-export function showPage({ webview, title }: WebviewPanel, style: string, receive: (message: PageMessage) => void): void {
+export function showPage(
+  { webview, title }: WebviewPanel,
+  style: string,
+  receive: (message: PageMessage) => void,
+): void {
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [] };
   webview.html = reportPage(randomBytes(16).toString('hex'), title, style);
   webview.onDidReceiveMessage(receive);

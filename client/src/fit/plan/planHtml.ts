@@ -8,7 +8,19 @@ import { blockOf, lineOf, nodesHeading, percent, sizeClassOf, storyOf } from '..
 import { COLOURS } from './planStyle';
 
 /** What a control asks for. `of` is the node, workload, release or remedy, and an input's value comes with it. */
-export type Act = 'drain' | 'undrain' | 'add-node' | 'add-sample' | 'nodes' | 'scale' | 'unscale' | 'try' | 'reset' | 'each-node' | 'release' | 'reveal';
+export type Act =
+  | 'drain'
+  | 'undrain'
+  | 'add-node'
+  | 'add-sample'
+  | 'nodes'
+  | 'scale'
+  | 'unscale'
+  | 'try'
+  | 'reset'
+  | 'each-node'
+  | 'release'
+  | 'reveal';
 
 const colourOf = (workload: Segment['workload'] | undefined): string =>
   typeof workload === 'number' ? `w${workload % COLOURS}` : 'others';
@@ -34,16 +46,34 @@ function gaugeOf({ name, text, segments }: Gauge): Markup {
 
 function whatIfsOf({ drain = [], addNodes = [], scale = [] }: WhatIf): Content {
   const chips = [
-    ...drain.map((node) => markup`<span class="chip">drain <code>${node}</code>${button('undrain', node, '×', `Do not drain ${node}`)}</span>`),
-    ...addNodes.map(({ like, count }) => markup`<span class="chip">add ${counter('nodes', like, count, `Nodes like ${like}`)} like <code>${like}</code></span>`),
-    ...scale.map(({ workload, count }) => markup`<span class="chip">scale <code>${workload}</code> to ${count}${button('unscale', workload, '×', `Leave ${workload} as it is written`)}</span>`),
+    ...drain.map(
+      (node) =>
+        markup`<span class="chip">drain <code>${node}</code>${button('undrain', node, '×', `Do not drain ${node}`)}</span>`,
+    ),
+    ...addNodes.map(
+      ({ like, count }) =>
+        markup`<span class="chip">add ${counter('nodes', like, count, `Nodes like ${like}`)} like <code>${like}</code></span>`,
+    ),
+    ...scale.map(
+      ({ workload, count }) =>
+        markup`<span class="chip">scale <code>${workload}</code> to ${count}${button('unscale', workload, '×', `Leave ${workload} as it is written`)}</span>`,
+    ),
   ];
-  return chips.length > 0 && markup`<div class="what-ifs" role="group" aria-label="What if"><b>What if</b>${chips}${button('reset', '', 'Reset')}</div>`;
+  return (
+    chips.length > 0 &&
+    markup`<div class="what-ifs" role="group" aria-label="What if"><b>What if</b>${chips}${button('reset', '', 'Reset')}</div>`
+  );
 }
 
 function remediesOf({ remedies }: PlanReport): Content {
-  const items = remedies.map(({ description, isWhatIf }, i) => markup`<li>${lineOf(prose(description))} ${isWhatIf && button('try', i, 'Try it')}</li>`);
-  return items.length > 0 && markup`<p>${items.length > 1 ? 'Each of these starts' : 'This starts'} every pod:</p><ul>${items}</ul>`;
+  const items = remedies.map(
+    ({ description, isWhatIf }, i) =>
+      markup`<li>${lineOf(prose(description))} ${isWhatIf && button('try', i, 'Try it')}</li>`,
+  );
+  return (
+    items.length > 0 &&
+    markup`<p>${items.length > 1 ? 'Each of these starts' : 'This starts'} every pod:</p><ul>${items}</ul>`
+  );
 }
 
 function workloadsOf({ workloads, table }: PlanReport): Markup {
@@ -70,7 +100,12 @@ function detailsOf({ name, state, isNew, pods, gauges }: NodeDetails): Markup {
   const drain = state === 'drained' ? button('undrain', name, 'Do not drain') : button('drain', name, 'Drain');
   const actions = isNew ? 'added' : [drain, ' ', button('add-node', name, 'Add a node like it')];
   const held = pods.map(({ workload, text }) => markup`<span>${swatch(workload)}${text}</span>`);
-  const none = state === 'drained' ? 'Drained: it takes no pod.' : state === 'cordoned' ? 'Cordoned.' : 'It gets no pod of the plan.';
+  const none =
+    state === 'drained'
+      ? 'Drained: it takes no pod.'
+      : state === 'cordoned'
+        ? 'Cordoned.'
+        : 'It gets no pod of the plan.';
   return markup`<div id="focused"><div class="heading"><h2>Selected node</h2><button id="close" data-node="">Close</button></div><section class="card is-used ${pods.length === 0 && 'muted'}"><h2>${name}<span class="outcome">${actions}</span></h2><div class="legend">${held.length > 0 ? held : none}</div><div class="resources">${gauges.map(gaugeOf)}</div></section></div>`;
 }
 
@@ -81,9 +116,9 @@ function nodesOf({ patterns, focused }: PlanDrawing, samples: readonly string[])
   const options = samples.map((name) => markup`<option>${name}</option>`);
   return [
     nodesHeading(count),
-    focused && detailsOf(focused),
     markup`<div class="groups ${size}">${patterns.map((pattern) => patternOf(pattern, focused?.name, size === 'named'))}</div>`,
     markup`<div class="legend quiet">${hasOthers && markup`<span>${swatch('others')}other pods</span>`}<span>Select a node to drain it, or to add one like it.</span><select id="add-sample" data-act="add-sample" aria-label="Add a node of a sample"><option value="">Add a sample's node…</option>${options}</select></div>`,
+    focused && detailsOf(focused),
   ];
 }
 
@@ -105,10 +140,14 @@ function bodyOf(report: PlanReport, whatIfs: Content): Content {
 export function planHtml(answer: PlanAnswer | undefined, whatIf: WhatIf): string {
   if (!answer) return markup`<p>Open a manifest with workloads, and run <b>Kubefit: Show Plan</b>.</p>`.text;
   const { title, releases, release, report, mistake } = answer;
-  const choices = releases.map((name) => markup`<button id="release-${name}" data-act="release" data-of="${name}" aria-pressed="${String(name === release)}">${name}</button>`);
+  const choices = releases.map(
+    (name) =>
+      markup`<button id="release-${name}" data-act="release" data-of="${name}" aria-pressed="${String(name === release)}">${name}</button>`,
+  );
   const nav = markup`<nav><span class="quiet">Plan of ${title}</span>${choices.length > 1 && choices}</nav>`;
   const whatIfs = whatIfsOf(whatIf);
   if (report) return markup`${nav}${bodyOf(report, whatIfs)}`.text;
-  const message = mistake === undefined ? markup`Nothing in <code>${title}</code> starts a pod.` : lineOf(prose(mistake));
+  const message =
+    mistake === undefined ? markup`Nothing in <code>${title}</code> starts a pod.` : lineOf(prose(mistake));
   return markup`${nav}${whatIfs}<p role="alert">${message}</p>`.text;
 }

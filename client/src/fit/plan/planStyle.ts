@@ -37,6 +37,7 @@ input[type="number"] { width: 4em; padding: 0 4px; text-align: right; }
 .pattern .nodes { padding-left: 3px; }
 .groups:not(.named) .pattern .nodes button { border-color: var(--state); background: linear-gradient(135deg, var(--own) 55%, var(--second, var(--own)) 55%); }
 .groups:not(.named) .pattern.used .nodes button { border-color: transparent; }
+.groups.dense .pattern.used .nodes button { background: var(--own); }
 .named .pattern.used .nodes button { border-color: var(--own); box-shadow: inset 4px 0 var(--own); padding-left: 11px; }
 .pattern.drained { --state: var(--bad); }
 .pattern.drained .label { color: var(--bad); }

@@ -1,4 +1,16 @@
-import { FileType, Position, Range, Uri, ViewColumn, commands, window, workspace, type Disposable, type WebviewPanel, type WebviewPanelSerializer } from 'vscode';
+import {
+  FileType,
+  Position,
+  Range,
+  Uri,
+  ViewColumn,
+  commands,
+  window,
+  workspace,
+  type Disposable,
+  type WebviewPanel,
+  type WebviewPanelSerializer,
+} from 'vscode';
 import { PLAN_REPORT, type PlanAnswer, type PlanParams, type WhatIf } from '../../../../server/src/lsp/planProtocol';
 import { Refresher } from '../refresher';
 import { type PageMessage, showPage } from '../reportPage';
@@ -34,10 +46,16 @@ export class PlanView implements Disposable, WebviewPanelSerializer<PlanState | 
 
   /** A lens gives its file as text, and a menu gives a file or a folder. */
   async show(target?: unknown, release?: unknown): Promise<void> {
-    const uri = typeof target === 'string' ? Uri.parse(target) : target instanceof Uri ? target : window.activeTextEditor?.document.uri;
+    const uri =
+      typeof target === 'string'
+        ? Uri.parse(target)
+        : target instanceof Uri
+          ? target
+          : window.activeTextEditor?.document.uri;
     const isFolder = uri?.scheme === 'file' && ((await workspace.fs.stat(uri)).type & FileType.Directory) !== 0;
     const asked = uri && { uri: uri.toString(), isFolder, release: typeof release === 'string' ? release : undefined };
-    if (asked && (asked.uri !== this.params?.uri || asked.release !== this.params.release)) this.params = { ...asked, whatIf: {} };
+    if (asked && (asked.uri !== this.params?.uri || asked.release !== this.params.release))
+      this.params = { ...asked, whatIf: {} };
     const column = { viewColumn: ViewColumn.Beside, preserveFocus: true };
     (this.panel ?? this.attach(window.createWebviewPanel(PLAN_VIEW, 'Plan', column))).reveal();
     this.refresher.soon();
@@ -110,7 +128,8 @@ export class PlanView implements Disposable, WebviewPanelSerializer<PlanState | 
   private async reveal(workload: number): Promise<void> {
     const { uri, line = 0 } = this.answer?.places[workload] ?? {};
     const start = new Position(line, 0);
-    if (uri) await window.showTextDocument(Uri.parse(uri), { selection: new Range(start, start), viewColumn: ViewColumn.One });
+    if (uri)
+      await window.showTextDocument(Uri.parse(uri), { selection: new Range(start, start), viewColumn: ViewColumn.One });
   }
 
   private async ask(): Promise<PlanAnswer | undefined> {

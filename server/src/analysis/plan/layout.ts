@@ -108,8 +108,16 @@ export class Layout {
     const { simulation } = this.staging.demand;
     const asked = new Set(simulation.kinds.flatMap((_, kind) => this.meters().of(kind)));
     const isTaken = (meter: Meter): boolean =>
-      this.nodes.some((node) => this.shares().get(node.name)?.some(({ pods }) => pods.some((pod) => meter.takenBy(pod, node) > 0)));
-    const ranked = this.meters().all.map((meter) => ({ meter, isDevice: meter.driver !== undefined || meter.resource.includes('/'), isTaken: isTaken(meter) }));
+      this.nodes.some((node) =>
+        this.shares()
+          .get(node.name)
+          ?.some(({ pods }) => pods.some((pod) => meter.takenBy(pod, node) > 0)),
+      );
+    const ranked = this.meters().all.map((meter) => ({
+      meter,
+      isDevice: meter.driver !== undefined || meter.resource.includes('/'),
+      isTaken: isTaken(meter),
+    }));
     return ranked
       .filter((one) => one.isTaken || asked.has(one.meter))
       .sort((a, b) => Number(b.isDevice) - Number(a.isDevice) || Number(b.isTaken) - Number(a.isTaken))

@@ -1,5 +1,5 @@
 import { jobSchedulingOf } from '../../kube/podGroups';
-import { cached, groupBy, itemAt, sum } from '../../base/collections';
+import { groupBy, itemAt, sum } from '../../base/collections';
 import type { ResidentPod } from '../../devices/inventoryModel';
 import type { SchedulerProfile } from '../../kube/schedulerProfile';
 import type { KubeObject } from '../../manifest/objects';
@@ -155,18 +155,21 @@ function sortResidents(situation: Situation): { parts: Part[]; leaving: RunningP
   return { parts, leaving: [...leaving, ...evicted.map((pod) => withItsClaims(pod, inventory))], evicted };
 }
 
-function plannedWorkload(
-  parts: readonly Part[],
-  situation: Situation,
-  snapshot: Snapshot,
-  added: readonly NewNode[],
-): PlannedWorkload {
+/** A new node comes with a pod of each DaemonSet that the node it is like has. */
+function withCopies(part: Part, newNodes: ReadonlySet<string>, { cluster }: Snapshot): Part {
+  const origins = new Set(isDaemon(part.pod) ? part.settled.flatMap(({ pod }) => (pod ? [pod.origin] : [])) : []);
+  const copies = (origins.size > 0 ? cluster.nodes : [])
+    .flatMap(({ name, occupancy }) => (newNodes.has(name) ? occupancy.pods : []))
+    .filter(({ origin }) => origins.has(origin));
+  return { ...part, settled: [...part.settled, ...copies.map((pod) => withItsClaims(pod, cluster.inventory))] };
+}
+
+function plannedWorkload(parts: readonly Part[], situation: Situation, snapshot: Snapshot): PlannedWorkload {
   const { member, group, pod: first, settled } = itemAt(parts, 0);
   const { drained } = situation;
   if (parts.length === 1 && isDaemon(first)) {
     const served = new Set(settled.map((one) => nodeNameOf(one, situation.inUse.inventory) ?? ''));
-    const copies = added.filter(({ like, from }) => !from && served.has(like.name)).map(({ name }) => name);
-    const closedNodes = new Set([...drained, ...served, ...copies]);
+    const closedNodes = new Set([...drained, ...served]);
     const wanted = daemonNodes(first.pod, snapshot.cluster.nodes).filter(({ name }) => !closedNodes.has(name)).length;
     return { pods: [{ ...first, count: wanted }], wanted, gangSize: 0, isDaemonSet: true, closedNodes };
   }
@@ -202,8 +205,9 @@ export function stage(situation: Situation): Staging {
   const setting = settingFor(snapshot.cluster.inventory, { snapshot, findClass, gateIsOn: gatesOf(scope), profile });
 
   const obstacles = new Map(members.map((member) => [member, obstacleOf(member, inUse, setting)]));
+  const newNodes = new Set(added.map(({ name }) => name));
   const everyPart: Part[] = [
-    ...residents.parts,
+    ...residents.parts.map((part) => withCopies(part, newNodes, snapshot)),
     ...strangers.flatMap((member) => member.pods.map((pod) => ({ member, pod, settled: [] }))),
   ];
   const partialGangs: KubeObject[] = [];
@@ -227,7 +231,7 @@ export function stage(situation: Situation): Staging {
       simulated.map((part, i) => ({ ...part, pod: itemAt(admitted, i) })),
       ({ group, member }) => group ?? member,
     ).values(),
-  ].map((parts) => ({ parts, workload: plannedWorkload(parts, situation, snapshot, added) }));
+  ].map((parts) => ({ parts, workload: plannedWorkload(parts, situation, snapshot) }));
   const active = units.filter(({ workload }) => workload.wanted > 0);
   const demand = new Demand(
     active.map(({ workload }) => workload),
@@ -235,21 +239,20 @@ export function stage(situation: Situation): Staging {
   );
   const memberAt = ({ workload, set }: Entry): Member => itemAt(itemAt(active, workload).parts, set).member;
   const [entriesOf, partsOf] = [groupBy(demand.entries, memberAt), groupBy(everyPart, ({ member }) => member)];
-  const rows = new Map<Member, Row>();
-  for (const member of members)
-    cached(rows, member, () => {
-      const [entries = [], parts = [], obstacle] = [entriesOf.get(member), partsOf.get(member), obstacles.get(member)];
-      const settled = parts.flatMap((part) => part.settled);
-      const written = member.pods.length > 0 ? sum(member.pods, ({ count }) => count) : member.subject.wanted;
-      const wanted = obstacle ? written : settled.length + sum(entries, ({ count }) => count);
-      return { member, wanted, settled, entries, obstacle };
-    });
+  const rowFor = (member: Member): Row => {
+    const [entries = [], parts = [], obstacle] = [entriesOf.get(member), partsOf.get(member), obstacles.get(member)];
+    const settled = parts.flatMap((part) => part.settled);
+    const written = member.pods.length > 0 ? sum(member.pods, ({ count }) => count) : member.subject.wanted;
+    const wanted = obstacle ? written : settled.length + sum(entries, ({ count }) => count);
+    return { member, wanted, settled, entries, obstacle };
+  };
+  const rows = new Map(members.map((member) => [member, rowFor(member)]));
   return {
     situation,
     demand,
     rows: [...rows.values()],
     rowOf: demand.entries.map((entry) => rows.get(memberAt(entry)) as Row),
-    newNodes: new Set(added.map(({ name }) => name)),
+    newNodes,
     partialGangs,
   };
 }

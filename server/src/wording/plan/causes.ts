@@ -114,26 +114,24 @@ function strandedText(layout: Layout): string {
   return `That strands ${meteredText(meter, all)}: ${places.join('; ')}${bySize.length > 3 ? '; and less on others' : ''}.`;
 }
 
-export function leftPendingText(layout: Layout): string {
+function leftPendingText(layout: Layout, isChance = false): string {
   const short = layout.staging.rows.filter((row) => !row.obstacle && layout.placed(row) < row.wanted);
   const pods = sum(short, (row) => row.wanted - layout.placed(row));
-  return `${counted(pods, 'pod')} of ${namesOf(short.map(({ member }) => member))} ${pods === 1 ? 'stays' : 'stay'} Pending`;
+  return `${counted(pods, 'pod')} of ${namesOf(short.map(({ member }) => member))} ${isChance ? 'can stay' : pods === 1 ? 'stays' : 'stay'} Pending`;
 }
 
 function hangSentences(judgement: Judgement, layout: Layout): string[] {
   const { staging } = judgement;
   const order = membersInOrder(staging, layout.ending.order);
   const isSure = layout.ending === judgement.likely();
-  const how = layout.ending.isAtOnce
-    ? 'If they are applied at once'
-    : order.length > 1
-      ? `In the order ${orderText(order)}`
-      : 'As the scheduler places them';
-  const lead = judgement.hasRoom ? how : 'Around the pods that run now';
-  const outcome = isSure
-    ? leftPendingText(layout)
-    : leftPendingText(layout).replace(/stays? Pending$/, 'can stay Pending');
-  return [`${lead}, ${outcome}.`, strandedText(layout), pendingText(layout)];
+  const inOrder = order.length > 1 ? `in the order ${orderText(order)}` : 'as the scheduler places them';
+  const how = layout.ending.isAtOnce ? 'if all are applied at once' : inOrder;
+  const outcome = leftPendingText(layout, !isSure);
+  return [
+    `${outcome} ${judgement.hasRoom ? how : 'beside the pods that run now'}.`,
+    strandedText(layout),
+    pendingText(layout),
+  ];
 }
 
 /** Why the verdict is not `fits`, the main sentence first. */
@@ -149,7 +147,9 @@ export function causeSentences(judgement: Judgement, layout: () => Layout): stri
   if (room.shortage && isCounted) return [shortageText(room.shortage, room.staging)];
   const [entry] = layout().pendingEntries();
   const isAlone = entry && layout().staging.demand.nodesOpenTo(entry.kind).length === 0;
-  const lead = isAlone ? capitalised(leftPendingText(layout())) : `No arrangement has room for all, and ${leftPendingText(layout())}`;
+  const lead = isAlone
+    ? capitalised(leftPendingText(layout()))
+    : `No arrangement has room for all, and ${leftPendingText(layout())}`;
   return [`${lead}. ${pendingText(layout())}`.trim()];
 }
 

@@ -41,6 +41,6 @@ function changeText(change: Exclude<Change, { kind: 'order' }>): string {
 /** Without a full stop. */
 export function planRemedyText(remedy: PlanRemedy): string {
   const inOrder = `in the order ${orderText(remedy.order ?? [])}`;
-  if (remedy.kind === 'order') return `Apply them ${inOrder}, each once the last has its nodes`;
+  if (remedy.kind === 'order') return `Apply them ${inOrder}, and let each be scheduled before the next`;
   return changeText(remedy) + (remedy.order ? `, and apply them ${inOrder}` : '');
 }

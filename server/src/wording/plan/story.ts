@@ -25,11 +25,19 @@ function verdictParts(plan: Plan): Line[] {
   const { verdict, staging } = plan.judgement;
   const { placed, wanted } = headCountOf(plan);
   const isOne = staging.rows.length === 1;
-  const some = placed === 0 ? 'no pod starts' : `${figure(placed)} of ${counted(wanted, 'pod')} ${placed === 1 ? 'starts' : 'start'}`;
+  const some =
+    placed === 0
+      ? 'no pod starts'
+      : `${figure(placed)} of ${counted(wanted, 'pod')} ${placed === 1 ? 'starts' : 'start'}`;
   if (verdict === 'unknown') return [[{ strong: 'Plan unknown' }]];
   if (verdict === 'does-not-fit') return [[{ strong: isOne ? 'Does not fit' : 'Do not fit together' }, `: ${some}`]];
   if (verdict === 'order-dependent')
-    return [[{ strong: isOne ? 'May not fit' : 'Depends on the order' }, placed === 0 ? ': it can be that no pod starts' : `: as few as ${some}`]];
+    return [
+      [
+        { strong: isOne ? 'May not fit' : 'Depends on the order' },
+        `: it can be that ${placed === 0 ? '' : 'only '}${some}`,
+      ],
+    ];
   const unchecked = plan.unchecked().map((one) => one.unchecked);
   const all = `: ${counted(wanted, 'pod')}${isOne ? '' : ` of ${counted(staging.rows.length, 'workload')}`}`;
   if (unchecked.length === 0) return [[{ strong: isOne ? 'Fits' : 'Fit together' }, all]];
@@ -40,7 +48,8 @@ function verdictParts(plan: Plan): Line[] {
 
 /** The verdict, the head count and the inventory, in one line. */
 export function planHeadline(plan: Plan | NoPlan): Line {
-  const parts = plan instanceof Plan ? verdictParts(plan) : [[{ strong: plan.doubt.isHopeless ? 'Does not fit' : 'Plan unknown' }]];
+  const parts =
+    plan instanceof Plan ? verdictParts(plan) : [[{ strong: plan.doubt.isHopeless ? 'Does not fit' : 'Plan unknown' }]];
   return joinLines([...parts, ...(plan.inUse ? [inventoryLabel(plan.inUse)] : [])], ' · ');
 }
 
@@ -177,13 +186,21 @@ export interface PlanParts {
 export function planPartsOf(plan: Plan | NoPlan, loss?: NodeLoss): PlanParts {
   const headline = planHeadline(plan);
   if (!(plan instanceof Plan))
-    return { story: { verdict: planVerdictOf(plan), headline, evidence: [paragraph(planReason(plan))], smallPrint: [] }, afterwards: [] };
+    return {
+      story: { verdict: planVerdictOf(plan), headline, evidence: [paragraph(planReason(plan))], smallPrint: [] },
+      afterwards: [],
+    };
   const { judgement } = plan;
   const relief = plan.relief();
   const causes = [...causeSentences(judgement, plan.layout), ...(relief ? [planReliefText(relief)] : [])];
   const items = (causes.length > 0 ? causes : [assuranceText(judgement)]).map(prose);
   return {
-    story: { verdict: judgement.verdict, headline, evidence: [{ kind: 'list', items }], smallPrint: smallPrintOf(plan).map(prose) },
+    story: {
+      verdict: judgement.verdict,
+      headline,
+      evidence: [{ kind: 'list', items }],
+      smallPrint: smallPrintOf(plan).map(prose),
+    },
     table: workloadTable(plan.layout()),
     afterwards: [...leftoverBlocks(plan.layout()), ...(loss ? [paragraph(nodeLossText(loss))] : [])],
   };
