@@ -6,7 +6,7 @@ import { formatPath } from '../kube/value';
 import { forLatestObject } from '../manifest/latestObject';
 import type { KubeObject } from '../manifest/objects';
 import type { Severity } from '../workspace/config';
-import { faultsByDefinitions } from '../workspace/definitions';
+import { faultsByDefinitions } from '../workspace/customRefusals';
 import type { Rule, RuleContext, WorkspaceContext } from './rule';
 
 function reportAmong(faults: readonly Fault[], name: FaultRule, { report }: RuleContext): void {

@@ -4,7 +4,7 @@ import { jobGangSizeOf, jobSchedulingOf } from '../../kube/podGroups';
 import { podsOf, type PodSource } from '../../kube/podSpecs';
 import type { KubeObject } from '../../manifest/objects';
 import { claimWorkload, type Workload } from '../../scheduler/workload';
-import { isRefusedByDefinition } from '../../workspace/definitions';
+import { isRefusedByDefinition } from '../../workspace/customRefusals';
 import {
   type GroupMember,
   membersOf,

@@ -60,7 +60,7 @@ spec:
   },
   checkInWorkspace(object, { scope, report }) {
     const copies = definitionsOf(object, scope)?.copies ?? [];
-    const versions = copies.map(({ root }) => servedVersion(object, root));
+    const versions = copies.map((copy) => servedVersion(object, copy.outline ?? copy.root));
     if (!copies[0] || !versions.every((version) => version?.isDeprecated) || templateChoosesVersion(object)) return;
     const current =
       kindDefinedBy(copies[0].root)?.versions.filter((other) => other.isServed && !other.isDeprecated) ?? [];
