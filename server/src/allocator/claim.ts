@@ -50,11 +50,19 @@ export interface Constraint {
   readonly requests: readonly string[];
 }
 
+/** A ground on which a driver refuses to prepare a claim that got its devices. The scheduler knows nothing of it. */
+export type DriverRule = { readonly driver: string } & (
+  | { readonly kind: 'whole-node' }
+  /** The parameter at `path` needs a gate that is off. It configures `requests`, or all if that is empty. */
+  | { readonly kind: 'gate-off'; readonly gate: string; readonly path: Path; readonly requests: readonly string[] }
+);
+
 interface ClaimIdentity {
   readonly name: string;
   readonly origin?: Origin;
   /** For a ResourceClaim that holds its devices already. It then needs none, but ties its pods to their nodes. */
   readonly allocated?: AllocatedClaim;
+  readonly driverRules?: readonly DriverRule[];
 }
 
 export interface Claim extends ClaimIdentity {
@@ -79,7 +87,7 @@ const OPTION_FIELDS = [
 const MAX_ITEMS = 32;
 export const MAX_OPTIONS = 8;
 
-export function covers(constraint: Constraint, request: Request, option: Option): boolean {
+export function covers(constraint: Pick<Constraint, 'requests'>, request: Request, option: Option): boolean {
   const { requests } = constraint;
   return requests.length === 0 || requests.includes(request.name) || requests.includes(option.name);
 }
@@ -219,6 +227,7 @@ export function onlyRequest(claim: Claim, request: Request): Claim {
   return {
     ...claim,
     requests: [request],
+    driverRules: claim.requests.length > 1 ? [] : claim.driverRules,
     constraints: claim.constraints.filter((rule) => request.options.some((option) => covers(rule, request, option))),
     reread: (spec) => {
       const edited = claim.reread(spec);

@@ -1,4 +1,4 @@
-import { type Claim, type Constraint, covers, type Option, type Request } from './claim';
+import { type Claim, type Constraint, covers, type DriverRule, type Option, type Request } from './claim';
 import { chargesFor, untoleratedTaints } from './eligibility';
 import type { PoolProblem } from './pools';
 import type { SelectorFailure, Selectors } from './selectors';
@@ -38,6 +38,8 @@ export interface Choice {
   readonly count: number;
   readonly candidates: readonly Candidate[];
   readonly rules: readonly ConstraintUse[];
+  /** The whole list, candidates or not. */
+  readonly units: readonly Unit[];
 }
 
 /** For each request of a pod's claims, in order, the ways to meet it. */
@@ -48,7 +50,16 @@ export interface Pick {
   readonly candidate: Candidate;
 }
 
-/** Why the scheduler would give up on the pod altogether. */
+/** The scheduler would bind the pod, and then the driver would keep it from starting. It got `got` of its `total`. */
+export interface DriverRefusal {
+  readonly kind: 'driver-refuses';
+  readonly rule: DriverRule;
+  readonly option?: Option;
+  readonly got: number;
+  readonly total: number;
+}
+
+/** Why the scheduler would give up on the pod altogether, or why a node that it may choose would not run it. */
 export type Abort = { readonly claim: Claim } & (
   | {
       readonly kind: 'selector-fails';
@@ -56,6 +67,7 @@ export type Abort = { readonly claim: Claim } & (
       readonly failure: SelectorFailure;
       readonly position: number;
     }
+  | DriverRefusal
   | { readonly kind: 'too-many-devices'; readonly count: number }
   | { readonly kind: 'all-with-broken-pool'; readonly option: Option; readonly pool: PoolProblem }
   | { readonly kind: 'all-against-constraint'; readonly option: Option; readonly constraint: Constraint }
@@ -89,7 +101,7 @@ export function problemFor(claims: readonly Claim[], devices: DeviceList, select
         const candidates = candidatesFor(option, devices, selectors);
         const count = option.count === 'all' ? candidates.length : option.count;
         const rules = all.filter(({ constraint }) => covers(constraint, request, option));
-        return { claim, claimIndex, requestIndex, request, option, count, candidates, rules };
+        return { claim, claimIndex, requestIndex, request, option, count, candidates, rules, units: devices.units };
       });
       problem.push(choices);
     }

@@ -42,9 +42,14 @@ export function neverStarts({ answer }: FitAnalysis): boolean {
   return answer instanceof Unknown && answer.isHopeless;
 }
 
+/** The scheduler would find devices, and their driver would not prepare them. */
+export function isRefusedByDriver({ answer }: FitAnalysis): boolean {
+  return !(answer instanceof Unknown) && answer.trouble?.kind === 'driver-refuses';
+}
+
 export function verdictOf(analysis: FitAnalysis): Verdict {
   const { answer } = analysis;
-  if (neverStarts(analysis)) return 'does-not-fit';
+  if (neverStarts(analysis) || isRefusedByDriver(analysis)) return 'does-not-fit';
   return answer instanceof Unknown ? 'unknown' : answer.verdict;
 }
 
@@ -224,7 +229,7 @@ export function bindingAnalysis(object: KubeObject, scope: Scope): FitAnalysis |
 export function analyseRequest(whole: FitAnalysis, request: Request, scope: Scope): FitAnalysis {
   const { subject, answer, inventory } = whole;
   const [claim] = subject.workload instanceof Unknown ? [] : claimsIn(subject.workload);
-  if (!claim || !inventory || answer instanceof Unknown) return whole;
+  if (!claim || !inventory || answer instanceof Unknown || isRefusedByDriver(whole)) return whole;
   const part = `request ${request.name}`;
   const workload = scope.memoFor(subject.object, part, () => claimWorkload(onlyRequest(claim, request)));
   return alone({ ...subject, workload }, trial(subject.object, part, workload, inventory, scope), inventory);

@@ -1,6 +1,7 @@
 import type { KubeObject } from '../manifest/objects';
 import type { Workload } from '../scheduler/workload';
 import type { Scope } from '../workspace/scope';
+import { beyondSample } from './beyondSample';
 import type { Fit, Funnel } from './fit/answer';
 import { matchClass } from './fit/classMatch';
 import { sampleInventory } from './inventory/inventories';
@@ -55,5 +56,7 @@ export function chooseSample(
     tried.push({ inventory, answer });
   }
   const scores = tried.map((one) => progress(one, scope));
-  return tried[scores.indexOf(Math.max(...scores))];
+  const best = tried[scores.indexOf(Math.max(...scores))];
+  const doubt = best && !(best.answer instanceof Unknown) && beyondSample(best.answer, best.inventory, scope);
+  return doubt ? { ...best, answer: doubt } : best;
 }

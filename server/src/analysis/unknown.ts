@@ -36,6 +36,8 @@ export type Doubt =
   | { readonly kind: 'unusable-class'; readonly object: KubeObject; readonly file: string }
   | { readonly kind: 'no-inventory'; readonly drivers: readonly string[]; readonly isVague: boolean }
   | { readonly kind: 'no-sample'; readonly name: string; readonly samples: readonly string[] }
+  /** The sample lacks the attribute or capacity, or has made-up values for it. */
+  | { readonly kind: 'beyond-sample'; readonly name: string; readonly isMissing: boolean }
   | { readonly kind: 'no-slices' | 'no-file' | 'newer-format'; readonly inventory: string }
   /** No simulation is needed to tell that it does not start. */
   | { readonly kind: 'gang-never-forms'; readonly shortage: Shortage }

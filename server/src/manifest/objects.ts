@@ -4,12 +4,14 @@ import type { KubeObject, ManifestDocument } from './document';
 export type { KubeObject };
 
 /** Whether it was read back from a cluster, which has then accepted it and acted on it. */
-export function isDumped({ root, document }: KubeObject): boolean {
+export function isDumped({ root, document, kind }: KubeObject): boolean {
   if (document.isImported) return true;
   const metadata = root.get('metadata');
   const list = root.parent?.parent;
   return (
     ['uid', 'resourceVersion', 'creationTimestamp'].some((key) => metadata.get(key).string) ||
+    // A driver makes its Node the owner of a slice, which tells even a dump whose IDs were cut out.
+    (kind === 'ResourceSlice' && metadata.get('ownerReferences').isSet) ||
     list?.get('metadata').has('resourceVersion') === true
   );
 }

@@ -1,4 +1,5 @@
 import type { Budget } from '../allocator/budget';
+import { refusalOfHeld } from '../allocator/driverRules';
 import type { Abort } from '../allocator/problem';
 import type { Outcome } from '../allocator/search';
 import { compare, itemAt, sum } from '../base/collections';
@@ -132,6 +133,22 @@ function troubleWithPods(simulation: Simulation): Halt | undefined {
   return undefined;
 }
 
+/** A claim that holds devices already is not searched for, and its driver judges it all the same. */
+function refusalOfAllocated({ kinds, nodes }: Simulation): NodeAbort | undefined {
+  for (const { claim } of kinds.flatMap(({ claims }) => claims)) {
+    const selector = claim.allocated?.nodeSelector;
+    const node = selector && nodes.find((one) => selects(selector, one));
+    const abort =
+      node &&
+      refusalOfHeld(
+        claim,
+        node.pools.flatMap(({ listed }) => listed),
+      );
+    if (abort) return { ...abort, node: node.name };
+  }
+  return undefined;
+}
+
 /** An error on any node ends the scheduler's attempt, so an undecided node may hide one. */
 function mayHideError(simulation: Simulation, kind: number, group: Group): boolean {
   return simulation
@@ -159,6 +176,8 @@ export function attemptAll(simulation: Simulation, budget: Budget): Attempt {
   const { kinds, wanted } = simulation;
   const early = troubleWithPods(simulation);
   if (early) return { verdict: 'unknown', trouble: early, surveys: [] };
+  const refusal = refusalOfAllocated(simulation);
+  if (refusal) return { ...aborted(refusal), surveys: [] };
 
   const surveys = kinds.map((_, kind) => simulation.survey(kind, budget));
   const outcomes = surveys.flatMap((survey, kind) => [...survey].map(([group, outcome]) => ({ kind, group, outcome })));

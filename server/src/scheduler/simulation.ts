@@ -3,6 +3,7 @@ import type { Claim } from '../allocator/claim';
 import { type Entries, Ledger } from '../allocator/ledger';
 import { reaches } from '../allocator/nodeMatch';
 import { type Problem, problemFor } from '../allocator/problem';
+import { refusalOf } from '../allocator/driverRules';
 import { type Outcome, solve } from '../allocator/search';
 import type { Selectors } from '../allocator/selectors';
 import { cached, compare, itemAt } from '../base/collections';
@@ -255,12 +256,14 @@ export class Simulation {
   }
 
   private solveIn(kind: number, group: Group, { ledger, ties }: State, budget: Budget): Outcome {
-    return solve(
+    const outcome = solve(
       this.problemOf(kind, group, ties),
       ledger,
       budget,
       itemAt(group.nodes, 0).poolProblem,
       this.setting.plainSteps,
     );
+    const abort = outcome.verdict === 'fits' ? refusalOf(outcome.picks) : undefined;
+    return abort ? { verdict: 'error', abort } : outcome;
   }
 }

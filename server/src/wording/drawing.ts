@@ -1,4 +1,4 @@
-import type { FitAnalysis } from '../analysis/analyse';
+import { type FitAnalysis, isRefusedByDriver } from '../analysis/analyse';
 import type { Fit, NodePicture } from '../analysis/fit/answer';
 import type { NodeObstacle } from '../analysis/fit/explain/nodeAnswer';
 import { compareCauses } from '../analysis/fit/explain/nodeObstacles';
@@ -143,7 +143,10 @@ class Labels {
       case 'blocked':
         return prose(causeText(itemAt(obstacles, 0)));
       default:
-        return [state === 'error' ? 'a selector fails with an error' : 'not decided'];
+        if (state !== 'error') return ['not decided'];
+        return [
+          isRefusedByDriver(this.analysis) ? 'the driver would refuse the claim' : 'a selector fails with an error',
+        ];
     }
   }
 

@@ -1,4 +1,4 @@
-import { type FitAnalysis, neverStarts, pastGates } from '../analysis/analyse';
+import { type FitAnalysis, isRefusedByDriver, neverStarts, pastGates } from '../analysis/analyse';
 import type { Copies, Fit } from '../analysis/fit/answer';
 import { NO_COPIES } from '../analysis/fit/copies';
 import type { InventoryInUse } from '../analysis/inventory';
@@ -107,6 +107,7 @@ function verdictParts(analysis: FitAnalysis): Line[] {
       ],
     ];
   if (answer instanceof Unknown || answer.verdict === 'unknown') return [[{ strong: 'Fit unknown' }]];
+  if (isRefusedByDriver(analysis)) return [[{ strong: 'Does not start' }, ': the driver refuses the claim']];
   if (answer.verdict === 'error') return [[{ strong: 'Scheduling fails' }, ' with an error']];
   if (answer.verdict !== 'fits') return [misfitting(analysis, answer)];
   const unchecked = uncheckedOf(analysis);

@@ -50,6 +50,12 @@ export function troubleText(trouble: Trouble): string {
       const { attribute, kind } = trouble.constraint;
       return `Request ${trouble.option.name} asks for all devices, and those on ${trouble.node} do not all have ${kind === 'match' ? 'the same' : 'a different'} ${attribute}.`;
     }
+    case 'driver-refuses': {
+      const { rule, got, total, node } = trouble;
+      return rule.kind === 'gate-off'
+        ? `The driver ${rule.driver} refuses these parameters with its feature gate ${rule.gate} off, so a pod is scheduled but never starts.`
+        : `The driver ${rule.driver} takes only a claim for all of a node's devices, and on ${node} this one gets ${got} of ${total}. The scheduler does not know that, so a pod that it puts there never starts.`;
+    }
     case 'all-with-broken-pool':
       return `Request ${trouble.option.name} asks for all devices, but pool ${poolText(trouble.pool).join(': ')}.`;
   }

@@ -105,6 +105,13 @@ export function doubtSentences(doubt: Doubt): [reason: string, nextStep?: string
         `There is no sample \`${doubt.name}\`.${didYouMean(meant, `The samples are ${doubt.samples.join(', ')}.`)}`,
       ];
     }
+    case 'beyond-sample':
+      return [
+        doubt.isMissing
+          ? `It depends on \`${doubt.name}\`, which only some clusters have, and the sample does not.`
+          : `It depends on \`${doubt.name}\`, whose values are particular to your cluster. The sample's are made up.`,
+        IMPORT,
+      ];
     case 'no-allocatable':
       return [
         `No Node in view says how much \`${doubt.resource}\` it has.`,

@@ -18,7 +18,7 @@ export interface Refusal {
 
 /**
  * `accepted` and `schema` are for what a cluster has accepted and someone may have edited since: a field that is no
- * slip for a known one is taken to be of a later release. `schema` checks only names and types, which is quick.
+ * slip for a known one is taken to be of a later release, and its owners may be cut short. `schema` checks only names and types, which is quick.
  */
 export type Rigour = 'all' | 'accepted' | 'schema';
 
@@ -32,7 +32,7 @@ export function refusalOf(object: KubeObject, rigour: Rigour, workspace: Workspa
   const counts = ({ rule, field, options, mayBeOfLaterRelease }: Fault): boolean =>
     options.severity !== 'warning' &&
     !rulesOff.has(rule) &&
-    (rigour === 'all' || !mayBeOfLaterRelease) &&
+    (rigour === 'all' || !(mayBeOfLaterRelease || field.path.includes('ownerReferences'))) &&
     (rule !== 'unknown-kind' || !templateChoosesVersion(object)) &&
     holds(document, field, { evidence: FAULT_EVIDENCE[rule], ...options }, workspace.isPatch(object), additions);
   const { decodingFaults, faults } = dryRun(object, target);

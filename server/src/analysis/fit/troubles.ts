@@ -27,6 +27,9 @@ export function troublePlace(trouble: Trouble): ClaimLocation | undefined {
       return failurePlace(claim, trouble.option, trouble.failure);
     case 'all-against-constraint':
       return { claim, path: trouble.constraint.path };
+    case 'driver-refuses':
+      if (trouble.rule.kind === 'gate-off') return { claim, path: trouble.rule.path };
+      return trouble.option && countPlace(claim, trouble.option);
     case 'all-with-broken-pool':
       return countPlace(claim, trouble.option);
     default:

@@ -8,6 +8,7 @@ import { type ClaimReference, findNamed, templateNameOf } from '../../workspace/
 import type { Scope } from '../../workspace/scope';
 import { gatesOf } from '../inventory/gates';
 import { Unknown } from '../unknown';
+import { withDriverRules } from './driverRules';
 import type { ClaimOrigin } from './subject';
 
 /** The class of the template that NVIDIA's controller makes for a ComputeDomain. */
@@ -39,7 +40,9 @@ export function claimIn(object: KubeObject, scope: Scope): Claim | Unknown {
     const spec = claimSpecOf(object);
     const origin: ClaimOrigin = { object, spec };
     const claim = readClaim(spec.value ?? null, object.apiVersion, { name: object.name ?? '', origin }, gatesOf(scope));
-    return claim instanceof Unreadable ? unreadable(object, claim) : (doubtAbout(object, scope) ?? claim);
+    return claim instanceof Unreadable
+      ? unreadable(object, claim)
+      : (doubtAbout(object, scope) ?? withDriverRules(claim, spec, scope));
   });
 }
 

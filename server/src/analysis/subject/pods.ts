@@ -17,6 +17,7 @@ import { gatesOf } from '../inventory/gates';
 import { fixedInventory } from '../inventory/ownInventory';
 import { Unknown } from '../unknown';
 import { claimBehind, claimMadeFor, unreadable } from './claims';
+import { withDriverRules } from './driverRules';
 import { incomingPod, omissionsOf } from './incomingPod';
 import { unallocatedClaimOf } from './nodeName';
 import type { ClaimOrigin, WrittenPod } from './subject';
@@ -48,7 +49,8 @@ function implicitUse(
     return [];
   const origin: ClaimOrigin = { object, spec: isTrainJob(object) ? undefined : spec };
   const claim = extendedResourceClaim(spec.value ?? null, classes(), origin);
-  return claim instanceof Unreadable ? [unreadable(object, claim)] : claim ? [{ claim, sharing: 'own' }] : [];
+  if (claim instanceof Unreadable) return [unreadable(object, claim)];
+  return claim ? [{ claim: withDriverRules(claim, undefined, scope), sharing: 'own' }] : [];
 }
 
 function claimUses(object: KubeObject, pod: PodSource, scope: Scope): (ClaimUse | Unknown)[] {

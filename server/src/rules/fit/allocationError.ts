@@ -68,6 +68,7 @@ spec:
   checkInWorkspace(object, context) {
     const misfit = ownMisfit(object, 'error', context.scope);
     const trouble = misfit?.fit.trouble;
+    if (trouble?.kind === 'driver-refuses') return;
     if (misfit && trouble && !isWrittenCount(trouble) && !isReportedOnClass(object, trouble, context.scope))
       reportMisfit(misfit, `Scheduling fails on \`${misfit.inventory}\`. ${verdictText(misfit.fit)}`, context);
   },
