@@ -160,12 +160,17 @@ describe('snippets', () => {
   const SNIPPETS = ['claim', 'gpu-pod', 'shared-gpu', 'partial-gpu', 'user-namespace-pod', 'gang-job'];
 
   test.each(['$0', 'cl$0\n', '# A comment\n$0\n', `${POD}---\n$0`])('are offered in the empty document %j', (source) =>
-    expect(labelsOf(source)).toEqual(['apiVersion', ...SNIPPETS]),
+    expect(labelsOf(source)).toEqual(['apiVersion', 'kind', ...SNIPPETS]),
   );
+
+  test('an object can be begun at its kind, which then brings its version', () => {
+    const begun = accept('kin$0', 'kind');
+    expect(accept(begun, 'ResourceClaim')).toMatch(/^apiVersion: resource.k8s.io\/v1\nkind: ResourceClaim/);
+  });
 
   test('are not offered in JSON', () => {
     expect(labelsOf({ 'a.json': '$0' })).toEqual([]);
-    expect(labelsOf({ 'a.json': '{$0}' })).toEqual(['apiVersion']);
+    expect(labelsOf({ 'a.json': '{$0}' })).toEqual(['apiVersion', 'kind']);
   });
 
   test.each(SNIPPETS)('%s has no errors or warnings as inserted', (label) => {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { rulesPage } from './rules';
+import { withRuleNames } from './ruleSetting';
 
 const PAGES = [
   'README.md',
@@ -20,6 +21,11 @@ const anchorsOf = (page) =>
 
 test('docs/rules.md is what `npm run docs` writes', () => {
   expect(readFileSync('docs/rules.md', 'utf8')).toBe(rulesPage());
+});
+
+test('package.json has the rule names that `npm run docs` writes', () => {
+  const text = readFileSync('package.json', 'utf8');
+  expect(text).toBe(withRuleNames(text));
 });
 
 test.each(PAGES)('the links of %s lead somewhere', (page) => {

@@ -107,6 +107,24 @@ export const fitTests = (vsix) => ({
       await statusItem(page, 'sample nvidia-h100').waitFor();
     }),
 
+  'the picker offers to save settings that have unsaved changes, and keeps those': () =>
+    withWorkbench(
+      { vsix, files: { 'claim.yaml': MIGRATED_CLAIM, '.vscode/settings.json': '{\n}\n' } },
+      async ({ page, open, folder }) => {
+        await open('.vscode/settings.json');
+        await page.keyboard.type('// mine\n');
+        await page.locator('.tab.dirty').waitFor();
+        await open('claim.yaml');
+        await page.locator('.codelens-decoration', { hasText: 'sample nvidia-h100' }).waitFor();
+        await statusItem(page, 'sample nvidia-h100').click();
+        await choose(page, 'nvidia-l4');
+        const toast = page.locator('.notification-toast', { hasText: 'which have unsaved changes' });
+        await toast.locator('.monaco-button', { hasText: 'Save and Continue' }).click();
+        await statusItem(page, 'sample nvidia-l4').waitFor();
+        assert.match(readFileSync(`${folder}/.vscode/settings.json`, 'utf8'), /mine[^]*sample:nvidia-l4/);
+      },
+    ),
+
   'Import from Cluster shows a login prompt, and can be cancelled while it waits': () =>
     inScratch({}, (tools) => {
       const bin = standInKubectl(tools, { version: { says: 'Enter ABCD at https://login.invalid\n', hangs: true } });

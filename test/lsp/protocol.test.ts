@@ -123,6 +123,21 @@ test("beside Red Hat's YAML extension nothing is doubled", () => {
   });
 });
 
+test("an action's title has no backticks, which an editor would show", () =>
+  session({}, {}, async (client) => {
+    const container = '{ name: a, image: a, securityContext: { capabilities: { add: [SYS_TIME] } } }';
+    await client.open(
+      'pod.yaml',
+      `apiVersion: v1\nkind: Pod\nmetadata: { name: a }\nspec: { hostUsers: false, containers: [${container}] }\n`,
+    );
+    const [{ range }] = await client.diagnostics('pod.yaml');
+    const titles = (await client.ask('codeAction', 'pod.yaml', { range, context: { diagnostics: [] } })).map(
+      ({ title }) => title,
+    );
+    expect(titles).toContain('Remove SYS_TIME');
+    expect(titles.join()).not.toContain('`');
+  }));
+
 test('ranges count UTF-16 units, and a diagnostic links to its rule', () =>
   session({}, {}, async (client) => {
     await client.open(

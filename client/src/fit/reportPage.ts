@@ -25,7 +25,8 @@ nav, .legend { display: flex; flex-wrap: wrap; gap: 4px 6px; align-items: center
 .story { border-left: 3px solid var(--verdict); padding: 0 12px; margin: 14px 0; }
 h1 { font-size: 1.25em; font-weight: normal; margin: 0; }
 p, table { margin: 8px 0; }
-table { border-collapse: collapse; }
+table { border-collapse: collapse; display: block; overflow-x: auto; }
+th, td + td { overflow-wrap: normal; }
 th { font-weight: normal; color: var(--quiet); border-bottom: 1px solid var(--line); }
 th, td { text-align: right; padding: 2px 0 2px 20px; }
 th:first-child, td:first-child { text-align: left; padding-left: 0; }

@@ -5,6 +5,7 @@ import {
   type CodeActionParams,
   Command,
 } from 'vscode-languageserver/node';
+import { withoutTicks } from '../base/labels';
 import type { Report } from '../rules/report';
 import type { Change } from '../service/changes';
 import type { Finding } from '../service/findings';
@@ -20,7 +21,8 @@ export function registerCodeActions(session: Session): void {
   const { service, connection } = session;
 
   /** None if the client could neither apply the change nor say why not. */
-  function actions({ title, files }: Change, kind: string): CodeAction[] {
+  function actions(change: Change, kind: string): CodeAction[] {
+    const [title, { files }] = [withoutTicks(change.title), change];
     if (!isPossible(session, files)) return [];
     const edit = toWorkspaceEdit(session, files);
     if (edit) return [{ title, kind, edit }];
@@ -61,7 +63,7 @@ export function registerCodeActions(session: Session): void {
     const examples = new Map(findings.map((finding) => [finding.rule, finding]));
     const suppressions = [...examples.values()].flatMap((finding) => finding.suppressions());
     const others = (session.loader.isDone(path) ? (service.editing(path)?.fixes(start) ?? []) : []).filter(
-      ({ title }) => !fixes.some((fix) => fix.title === title),
+      ({ title }) => !fixes.some((fix) => fix.title === withoutTicks(title)),
     );
     return [...fixes, ...[...others, ...suppressions].flatMap((change) => actions(change, CodeActionKind.QuickFix))];
   }

@@ -1,3 +1,4 @@
+import { withoutTicks } from '../base/labels';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ErrorCodes, LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
 import type { Steps } from '../base/steps';
@@ -56,7 +57,7 @@ async function migrate(
     ? releaseEdits(session.service, paths, release).filter(({ path }) => !files.some((file) => file.path === path))
     : [];
   const fixes = [
-    ...applied.map(({ path, change }) => ({ path, title: change.title, safe: change.safety === 'safe' })),
+    ...applied.map(({ path, change }) => ({ path, title: withoutTicks(change.title), safe: change.safety === 'safe' })),
     ...settings.map(({ path }) => ({ path, title: `Set kubernetesVersion to ${release?.name}`, safe: true })),
   ];
   return {

@@ -1,12 +1,12 @@
 import { nearest } from '../base/nearest';
 import { folderOf, resolvePath } from '../base/paths';
-import { code, didYouMean, listed } from '../base/words';
+import { code, listed } from '../base/words';
 import type { Field } from '../kube/field';
 import { isMap, type Path } from '../kube/value';
 import type { RenderEntry } from '../workspace/config';
 import type { Scope } from '../workspace/scope';
 
-type Reject = (field: Field, message: string, on?: 'key' | 'value') => undefined;
+type Reject = (field: Field, message: string, on?: 'key' | 'value', meant?: string) => undefined;
 
 const KEYS = {
   chart: ['values', 'release', 'namespace'],
@@ -28,7 +28,15 @@ function readEntry(entry: Field, reject: Reject): RenderEntry | undefined {
   const known: readonly string[] = [sort, ...KEYS[sort]];
   for (const [key, field] of entry.entries()) {
     if (!known.includes(key))
-      refuse(field, `An item with \`${sort}\` takes no ${code(key)}.${didYouMean(nearest(key, known))}`, 'key');
+      refuse(
+        field,
+        `An item with \`${sort}\` takes no ${code(key)}.`,
+        'key',
+        nearest(
+          key,
+          known.filter((other) => !entry.has(other)),
+        ),
+      );
     else if (key !== 'values' && !field.string) refuse(field, `\`${key}\` takes a ${key === sort ? 'path' : 'name'}.`);
   }
   const values = valuesOf(entry).flatMap((item): (string | Path)[] => {

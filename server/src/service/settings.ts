@@ -31,6 +31,7 @@ export interface SettingProblem {
   readonly field: Field;
   readonly on: 'key' | 'value';
   readonly message: string;
+  readonly meant?: string;
 }
 
 const KEYS = ['formatVersion', 'kubernetesVersion', 'featureGates', 'runtimeConfig', 'stock', 'inventory', 'drivers', 'crds', 'exclude', 'baseline', 'render', 'rules']; // prettier-ignore
@@ -43,8 +44,8 @@ export function unknownRelease(written: string): string {
 /** Keeps what is valid, and says what is not. */
 export function readSettings(root: Field, rules: readonly Rule[]): { settings: Settings; problems: SettingProblem[] } {
   const problems: SettingProblem[] = [];
-  const reject = (field: Field, message: string, on: 'key' | 'value' = 'value'): undefined =>
-    void problems.push({ field, message, on });
+  const reject = (field: Field, message: string, on: 'key' | 'value' = 'value', meant?: string): undefined =>
+    void problems.push({ field, message: message + didYouMean(meant), on, meant });
 
   const flag = (field: Field): boolean | undefined =>
     field.isUnset ? undefined : (field.boolean ?? reject(field, `\`${field.key}\` must be \`true\` or \`false\`.`));
@@ -76,7 +77,15 @@ export function readSettings(root: Field, rules: readonly Rule[]): { settings: S
   const level = (field: Field, name: string): Severity | 'off' | undefined => {
     const names = rules.map((rule) => rule.name);
     if (!names.includes(name))
-      return reject(field, `There is no rule \`${name}\`.${didYouMean(nearest(name, names))}`, 'key');
+      return reject(
+        field,
+        `There is no rule \`${name}\`.`,
+        'key',
+        nearest(
+          name,
+          names.filter((other) => !field.parent?.has(other)),
+        ),
+      );
     // YAML reads a bare `off` as false.
     if (field.value === false) return 'off';
     const known = LEVELS.find((candidate) => candidate === field.value);
@@ -85,7 +94,16 @@ export function readSettings(root: Field, rules: readonly Rule[]): { settings: S
 
   if (root.isSet && !isMap(root.value)) reject(root, 'The configuration must be a map of settings.');
   for (const [key, field] of root.entries()) {
-    if (!KEYS.includes(key)) reject(field, `There is no setting \`${key}\`.${didYouMean(nearest(key, KEYS))}`, 'key');
+    if (!KEYS.includes(key))
+      reject(
+        field,
+        `There is no setting \`${key}\`.`,
+        'key',
+        nearest(
+          key,
+          KEYS.filter((other) => !root.has(other)),
+        ),
+      );
   }
   const format = root.get('formatVersion');
   if (format.isSet && format.value !== FORMAT_VERSION) {

@@ -102,7 +102,8 @@ function suggested(reads: SelectorReads, problem: Problem, hints: Hints): Rewrit
   const argument = node?.kind === 'call' ? node.args.find(({ start }) => start === problem.start) : undefined;
   if (reader && argument) return new Rewriter(reads, hints).wrap(argument, reader);
   const title = text === '' ? `Remove ${reads.selector.source(problem)}` : `Write ${text}`;
-  return { title, safe: false, splices: [replace(problem, text)] };
+  const isRespelling = isFieldName(text) && isFieldName(reads.selector.source(problem));
+  return { title, safe: false, isRespelling, splices: [replace(problem, text)] };
 }
 
 export function diagnose(reads: SelectorReads, problem: Problem, hints: Hints): Diagnosis {
@@ -172,7 +173,8 @@ class Draft {
 
 /**
  * The rewrite with whatever more it takes for the changed part to compile: a capacity that was read as an attribute
- * also needs `compareTo`, say. `undefined` if Kubernetes would still refuse that part.
+ * also needs `compareTo`, say. `undefined` if Kubernetes would still refuse that part, unless
+ * the rewrite only respells a word.
  */
 export function settle(selector: Selector, rewrite: Rewrite, hints: Hints): Rewrite | undefined {
   const draft = new Draft(selector.text);
@@ -190,5 +192,5 @@ export function settle(selector: Selector, rewrite: Rewrite, hints: Hints): Rewr
     if (!problem) return { title: rewrite.title, safe, guess, splices: draft.splices() };
     step = diagnose(readsOf(changed), problem, hints).rewrite;
   }
-  return undefined;
+  return rewrite.isRespelling ? rewrite : undefined;
 }

@@ -18,6 +18,8 @@ export interface Rewrite {
   readonly safe: boolean;
   /** What it guesses at, as a clause for the end of its title. */
   readonly guess?: string;
+  /** It corrects a word in a selector that does not compile, which is right even if that uncovers another mistake. */
+  readonly isRespelling?: boolean;
   readonly splices: readonly Splice[];
 }
 

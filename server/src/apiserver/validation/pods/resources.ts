@@ -32,9 +32,9 @@ function checkName(name: string, field: Field, podLevel: boolean, c: Checker): v
   if (standard.includes(name) || isHugePages(name) || (name.includes('/') && !podLevel)) return;
   const meant = nearest(name, standard) ?? standard.find((known) => known.startsWith(name) || known.endsWith(name));
   const choices = `Use ${listed([...standard, 'hugepages-SIZE'], 'or')}${podLevel ? '' : ", or a vendor's name such as `nvidia.com/gpu`"}.`;
-  const certain = meant !== undefined && name !== 'gpu';
+  const certain = meant !== undefined && name !== 'gpu' && !field.parent?.has(meant);
   const message = `${code(name)} is not a resource of a ${podLevel ? 'whole pod' : 'container'}.${didYouMean(certain ? meant : undefined, choices)}`;
-  const fixes = certain && !field.parent?.has(meant) ? [rename(field, meant)] : [];
+  const fixes = certain ? [rename(field, meant)] : [];
   c.add('invalid-resources', field, message, { on: 'key', evidence: 'value', fixes });
 }
 

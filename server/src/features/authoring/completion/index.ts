@@ -61,7 +61,7 @@ function openings(typing: Typing, root: Field, { scope, document, besideYamlExte
   const isEmpty = siblings.length === 0 && root.path.length === 0;
   if (!inFlow && (document.file.endsWith('.json') || (isEmpty && column > 0))) return [];
   const anyObject = shapeOf(scope, scope.schemas.schemaOf('v1', 'PodTemplate'));
-  const wanted = isEmpty ? ['apiVersion'] : ['apiVersion', 'kind', 'metadata'];
+  const wanted = isEmpty ? ['apiVersion', 'kind'] : ['apiVersion', 'kind', 'metadata'];
   const keys = anyObject ? fieldCompletions(typing, anyObject, scope, !!besideYamlExtension) : [];
   const snippets = isEmpty && !inFlow && !hasColon ? snippetCompletions(typing, scope.target) : [];
   return [...keys.filter(({ label }) => wanted.includes(label)), ...snippets];
