@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { DriverCatalog } from '../../server/src/devices/catalog';
 import { findName, presenceOn } from '../../server/src/devices/driverSchema';
 import { buildInventory } from '../../server/src/devices/inventory';
-import { listSamples, loadSample, samplesFor } from '../../server/src/devices/samples';
+import { listSamples, samplesFor } from '../../server/src/devices/samples';
 import { readRecording } from '../conformance/recording';
 import { bundledClasses, digest, isSound, sampleSlices } from '../conformance/samples/suite';
+import { claim, documents, request, resultsOf } from '../preview/fixtures';
 import { SCHEMAS, readBundled } from './bundled';
 import { sampleFiles } from './files';
 
@@ -38,7 +39,7 @@ test.each(sampleSlices())('%s agrees with the schemas of its drivers', (_, slice
 });
 
 test('samples are tried in order, shareable ones first when capacity is requested', () => {
-  const names = (...question) => samplesFor(readBundled, ...question).map(({ name }) => name);
+  const names = (...question) => samplesFor(listSamples(readBundled), ...question).map(({ name }) => name);
   expect(listSamples(readBundled)[0].name).toBe('nvidia-h100');
   expect(names(['gpu.example.com'], false)).toEqual(['example', 'example-shared', 'example-partitioned']);
   expect(names(['gpu.example.com'], true)).toEqual(['example-shared', 'example', 'example-partitioned']);
@@ -56,5 +57,11 @@ test('the manual lists the samples in their order', () => {
 });
 
 test.each(['nope', 'index', '../drivers/index'])('there is no sample %s', (name) => {
-  expect(loadSample(readBundled, name)).toBeUndefined();
+  const files = {
+    'a.yaml': documents(claim([request({ deviceClassName: 'gpu.example.com' })])),
+    '.kubefit.yaml': `inventory: ['sample:${name}']`,
+  };
+  expect(resultsOf(files)).toMatchObject([
+    { verdict: 'unknown', reason: expect.stringContaining('There is no sample') },
+  ]);
 });

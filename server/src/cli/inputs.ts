@@ -11,6 +11,7 @@ import { Service } from '../service/service';
 import { gateProblem, sourceProblem } from '../service/settingChecks';
 import type { Settings } from '../service/settings';
 import type { Host } from '../workspace/host';
+import type { Scope } from '../workspace/scope';
 import { UsageError, type Options } from './options';
 import { printNote } from './terminal';
 
@@ -66,11 +67,10 @@ export async function openInputs(options: Options, cluster?: { readonly held?: H
     configFile,
     currentFolder,
   });
-  checkOverrides(service, overrides);
-
   if (fromStdin) service.open(STDIN, readStdin());
   const sources = fromStdin ? [STDIN, ...named] : named;
   const paths = [...new Set(sources.flatMap((source) => filesOf(source, service, host)))];
+  checkOverrides(service.scopeOf(paths[0] ?? STDIN), overrides);
   return { service, paths, named };
 }
 
@@ -127,11 +127,10 @@ function readOverrides(options: Options): Settings {
   };
 }
 
-function checkOverrides(service: Service, { featureGates = {}, inventory = [] }: Settings): void {
-  const scope = service.scopeOf(STDIN);
+function checkOverrides(scope: Scope, { featureGates = {}, inventory = [] }: Settings): void {
   const problem = [
     ...Object.entries(featureGates).map(([name, enabled]) => gateProblem(scope, name, enabled)),
     ...inventory.map((entry) => sourceProblem(scope, entry)),
   ].find(Boolean);
-  if (problem) throw new UsageError(problem);
+  if (problem) throw new UsageError(problem.message);
 }

@@ -14,6 +14,7 @@ Usage:
   kubefit fix   [PATH...|-] [--unsafe] [--diff]
   kubefit why   [NAMESPACE/]POD [--context NAME | --inventory PATH] [--format text|json]
   kubefit import [--crds] [--context NAME] [--out FILE]
+  kubefit schema [PATH...|-] [--driver NAME] [--out FILE]
   kubefit lsp --stdio
 
 For check, fit, plan, fix and why:
@@ -25,6 +26,7 @@ For check, fit, plan, fix and why:
 --render runs helm and kustomize, and judges what each chart and overlay deploys.
 plan places all the workloads together. --each-node drains every node in turn, however many there are.
 import --crds saves the cluster's CRDs, in place of its devices and pods.
+schema drafts a driver schema from ResourceSlices.
 --write-baseline records today's findings, and --baseline hides them, so that only new ones count.
 
 A PATH is a file or a folder, by default the current one; - is standard input.
@@ -62,6 +64,7 @@ const COMMANDS = new Map<string, Command>([
     'why',
     { flags: [...COMMON_FLAGS, 'format', 'context'], load: async () => (await import('./whyCommand')).whyCommand },
   ],
+  ['schema', { flags: ['driver', 'out'], load: async () => (await import('./schemaCommand')).schemaCommand }],
   ['fix', { flags: [...COMMON_FLAGS, 'unsafe', 'diff'], load: async () => (await import('./fixCommand')).fixCommand }],
   [
     'import',

@@ -23,6 +23,7 @@ const FLAGS = {
   scale: { type: 'string', multiple: true },
   'each-node': { type: 'boolean' },
   context: { type: 'string' },
+  driver: { type: 'string' },
   out: { type: 'string' },
   crds: { type: 'boolean' },
 } as const;

@@ -107,6 +107,13 @@ export interface DriverSchema {
   readonly parameters: readonly ParametersKind[];
 }
 
+export const SCHEMA_SUFFIX = '.kubefit-driver.yaml';
+
+/** A file of such a name needs no entry in `drivers`. */
+export function hasSchemaName(path: string): boolean {
+  return /[/.]kubefit-driver\.(ya?ml|json)$/.test(path);
+}
+
 export const NUMBER_PLACEHOLDER = '<N>';
 
 /** A key without a domain belongs to the driver's. */

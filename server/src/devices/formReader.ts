@@ -2,26 +2,39 @@ import { nearest } from '../base/nearest';
 import type { Field } from '../kube/field';
 import type { Scalar } from '../kube/schema';
 import { formatPath, isMap, type Path } from '../kube/value';
+import { changeKeyTo, changeTo, type Fix } from '../manifest/edit/fix';
 
 export interface FormProblem {
   readonly path: Path;
   readonly message: string;
+  /** Set if the key is at fault, and not its value. */
+  readonly on?: 'key';
+  readonly fixes?: readonly Fix[];
 }
 
 /** Reads typed values out of a hand-written file, and notes each one that has the wrong form. */
 export class FormReader {
   readonly problems: FormProblem[] = [];
 
-  report(field: Field, complaint: string): undefined {
+  report(field: Field, complaint: string, slip: Pick<FormProblem, 'on' | 'fixes'> = {}): undefined {
     const { path } = field;
-    this.problems.push({ path, message: `${path.length > 0 ? formatPath(path) : 'The schema'} ${complaint}.` });
+    this.problems.push({
+      path,
+      message: `${path.length > 0 ? formatPath(path) : 'The schema'} ${complaint}.`,
+      ...slip,
+    });
     return undefined;
   }
 
   /** Whether the field is a map; a key outside `keys` is reported. */
   object(field: Field, keys: readonly string[]): boolean {
     for (const [key, child] of field.entries()) {
-      if (!keys.includes(key)) this.report(child, `is not a known field. ${advice(key, keys)}`);
+      if (keys.includes(key)) continue;
+      const meant = nearest(key, keys);
+      this.report(child, `is not a known field. ${advice(meant, keys)}`, {
+        on: 'key',
+        fixes: changeKeyTo(child, meant),
+      });
     }
     if (!isMap(field.value)) this.report(field, 'must be a map');
     return isMap(field.value);
@@ -64,7 +77,8 @@ export class FormReader {
     const choice = choices.find((candidate) => candidate === field.value);
     if (choice !== undefined) return choice;
     if (field.isUnset) return this.report(field, `is required. Use one of: ${choices.join(', ')}`);
-    return this.report(field, `is not a known value. ${advice(field.string ?? '', choices)}`);
+    const meant = nearest(field.string ?? '', choices);
+    return this.report(field, `is not a known value. ${advice(meant, choices)}`, { fixes: changeTo(field, meant) });
   }
 }
 
@@ -74,7 +88,6 @@ function suits(value: Scalar, type: string): boolean {
   return typeof value === (type.startsWith('bool') ? 'boolean' : 'string');
 }
 
-function advice(word: string, choices: readonly string[]): string {
-  const meant = nearest(word, choices);
+function advice(meant: string | undefined, choices: readonly string[]): string {
   return meant === undefined ? `Use one of: ${choices.join(', ')}` : `Write "${meant}"`;
 }

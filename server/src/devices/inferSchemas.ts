@@ -14,7 +14,7 @@ function scalarsOf(entry: Attribute | Capacity): Scalar[] {
   return entry.values.map((value) => (typeof value === 'bigint' ? Number(value) : value));
 }
 
-function inferNames(maps: readonly ReadonlyMap<string, Attribute | Capacity>[]): NameSchema[] {
+export function inferNames(maps: readonly ReadonlyMap<string, Attribute | Capacity>[]): NameSchema[] {
   const seen = new Map<string, { count: number; entries: Set<Attribute | Capacity> }>();
   for (const map of maps) {
     checkpoint();

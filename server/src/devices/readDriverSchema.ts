@@ -24,7 +24,8 @@ const SOURCE_FIELDS = ['repository', 'commit', 'covers'];
 const CAPACITY_FIELDS = ['description', 'examples', 'presence', 'since', 'deprecated', 'removed'];
 const PRESENCES: readonly Presence[] = ['always', 'sometimes', 'never'];
 /** A sample is simulated as the user types. */
-const [MOST_SAMPLE_NODES, MOST_SAMPLE_DEVICES] = [64, 1024];
+const MOST_SAMPLE_NODES = 64;
+export const MOST_SAMPLE_DEVICES = 1024;
 const KEY = /^([a-z0-9.-]+\/)?[A-Za-z_]\w*(<N>\w*)?$/i;
 
 export interface DriverSchemaReading {
@@ -87,6 +88,7 @@ function readSchema(form: FormReader, root: Field, origin: DriverSchema['origin'
 function readSample(form: FormReader, field: Field): SampleNode | undefined {
   if (field.isUnset || !form.object(field, ['description', 'nodes', 'devices', 'sharedCounters'])) return undefined;
   const listed = (key: string): Value[] => form.items(field.get(key)).map(({ value }) => value ?? null);
+  if (hasUnknown(field)) return form.report(field, 'cannot hold a template');
   const [devices, count] = [field.get('devices'), field.get('nodes')];
   const nodes = count.isUnset ? 1 : (count.number ?? 0);
   if (!Number.isInteger(nodes) || nodes < 1 || nodes > MOST_SAMPLE_NODES)
@@ -101,6 +103,10 @@ function readSample(form: FormReader, field: Field): SampleNode | undefined {
     devices: listed('devices'),
     sharedCounters: listed('sharedCounters'),
   };
+}
+
+function hasUnknown(field: Field): boolean {
+  return field.isUnknown || field.children().some(hasUnknown);
 }
 
 function readType(form: FormReader, name: string, field: Field, root: Field): DeviceType {

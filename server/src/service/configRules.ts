@@ -1,13 +1,14 @@
+import { driverSchemaIn } from '../analysis/inventory/catalog';
 import { folderOf, resolvePath } from '../base/paths';
-import { readDriverSchema } from '../devices/readDriverSchema';
 import type { Field } from '../kube/field';
 import type { ManifestDocument } from '../manifest/document';
+import { changeKeyTo, changeTo } from '../manifest/edit/fix';
 import { RULES } from '../rules/registry';
-import type { Rule, WorkspaceContext } from '../rules/rule';
+import type { ReportOptions, Rule, WorkspaceContext } from '../rules/rule';
 import { Baseline, describeProblem, readBaseline } from './baseline';
 import { patternProblem } from './exclusion';
 import { missingRenderPaths } from './renderSetting';
-import { apiVersionProblem, gateProblem, sourceProblem } from './settingChecks';
+import { apiVersionProblem, type Complaint, gateProblem, sourceProblem } from './settingChecks';
 import { readSettings } from './settings';
 
 // These rules judge Kubefit's own files. They live here because valid settings depend on the list of all rules.
@@ -16,6 +17,10 @@ function reportSyntax(document: ManifestDocument, { report }: WorkspaceContext):
   for (const problem of document.problems)
     report(document.root, problem.message, { inSource: problem, covers: [document.root] });
   return document.brokenAt !== undefined;
+}
+
+function slipAt(field: Field, on: 'key' | 'value', meant: string | undefined): ReportOptions {
+  return { on, fixes: (on === 'key' ? changeKeyTo : changeTo)(field, meant) };
 }
 
 const invalidConfig: Rule = {
@@ -31,16 +36,15 @@ const invalidConfig: Rule = {
     const { scope, report } = context;
     if (document.file !== scope.config.file || reportSyntax(document, context)) return;
     const { root } = document;
-    for (const { field, message, on } of readSettings(root, [...configRules, ...RULES]).problems)
-      report(field, message, { on });
-    const reportIf = (field: Field, message: string | undefined, on: 'key' | 'value'): void => {
-      if (message) report(field, message, { on });
+    for (const { field, message, on, meant } of readSettings(root, [...configRules, ...RULES]).problems)
+      report(field, message, slipAt(field, on, meant));
+    const reportIf = (field: Field, problem: Complaint | undefined): void => {
+      if (problem) report(field, problem.message, slipAt(field, 'key', problem.meant));
     };
     for (const [name, field] of root.get('featureGates').entries()) {
-      if (field.boolean !== undefined) reportIf(field, gateProblem(scope, name, field.boolean), 'key');
+      if (field.boolean !== undefined) reportIf(field, gateProblem(scope, name, field.boolean));
     }
-    for (const [name, field] of root.get('runtimeConfig').entries())
-      reportIf(field, apiVersionProblem(scope, name), 'key');
+    for (const [name, field] of root.get('runtimeConfig').entries()) reportIf(field, apiVersionProblem(scope, name));
     const named = root.get('baseline');
     if (named.string) {
       const baseline = readBaseline(scope, resolvePath(folderOf(document.file) ?? '/', named.string));
@@ -49,8 +53,10 @@ const invalidConfig: Rule = {
         report(named, describeProblem(named.string, baseline), { severity: 'warning' });
     }
     for (const [field, message] of missingRenderPaths(root.get('render'), scope)) report(field, message);
-    for (const field of [root.get('exclude'), ...root.get('exclude').items()])
-      reportIf(field, field.string && patternProblem(field.string), 'value');
+    for (const field of [root.get('exclude'), ...root.get('exclude').items()]) {
+      const message = field.string && patternProblem(field.string);
+      if (message) report(field, message, { on: 'value' });
+    }
     for (const list of [root.get('inventory'), root.get('drivers'), root.get('crds')]) {
       for (const field of [list, ...list.items()]) {
         const entry = field.string;
@@ -58,7 +64,11 @@ const invalidConfig: Rule = {
         const isSample = entry.startsWith('sample:');
         const problem = sourceProblem(scope, isSample ? entry : resolvePath(folderOf(document.file) ?? '/', entry));
         // An imported inventory is often kept out of git, and so absent from a fresh checkout.
-        if (problem) report(field, problem, { severity: isSample ? 'error' : 'warning' });
+        if (problem)
+          report(field, problem.message, {
+            severity: isSample ? 'error' : 'warning',
+            fixes: changeTo(field, problem.meant),
+          });
       }
     }
   },
@@ -68,20 +78,17 @@ const invalidDriverSchema: Rule = {
   name: 'invalid-driver-schema',
   severity: 'error',
   manual: {
-    summary: 'A mistake in a file that the `drivers` setting names.',
+    summary: 'A mistake in a driver schema: a `*.kubefit-driver.yaml`, or a file that the `drivers` setting names.',
     details: 'See [the driver schema format](drivers.md).',
     example: 'formatVersion: 1\ndriver: cards.example.org\nattributes:\n  model: { type: text }\n',
     files: { '.kubefit.yaml': 'drivers: [main.yaml]\n' },
   },
   checkDocument(document, context) {
     const { scope, report } = context;
-    if (scope.config.drivers.length === 0 || document.root.isUnset || document.file === scope.config.file) return;
-    const listed = scope.config.drivers.some((entry) =>
-      scope.filesMatching(entry).some(({ path }) => path === document.file),
-    );
-    if (!listed || reportSyntax(document, context)) return;
-    for (const { path, message } of readDriverSchema(document.root.value).problems)
-      report(document.root.at(...path), message);
+    if (!scope.isDriverSchema(document.file) || document.file === scope.config.file) return;
+    if (reportSyntax(document, context) || document.root.isUnset) return;
+    for (const { path, message, ...options } of driverSchemaIn(document, scope).problems)
+      report(document.root.at(...path), message, options);
   },
 };
 

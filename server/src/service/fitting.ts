@@ -1,12 +1,13 @@
 import { analyse, analysePod, type FitAnalysis, isFailure, objectsToFit, verdictOf } from '../analysis/analyse';
 import { matchesOf } from '../analysis/classMatches';
+import { samplesInView } from '../analysis/inventory/inventories';
 import { fixedInventory, type InventoryInUse } from '../analysis/inventory/ownInventory';
 import { type InventorySource, inventorySources } from '../analysis/inventory/sources';
 import { subjectOf } from '../analysis/subject/subjects';
 import { type Unchecked, uncheckedOf } from '../analysis/unchecked';
 import { Unknown } from '../analysis/unknown';
 import { compare } from '../base/collections';
-import { listSamples, type Sample } from '../devices/samples';
+import type { Sample } from '../devices/samples';
 import type { FileContext } from '../features/provider';
 import type { ImportHeader } from '../manifest/importHeader';
 import { isObserved, type KubeObject } from '../manifest/objects';
@@ -91,7 +92,7 @@ export function inventoryChoices(scope: Scope): InventoryChoices {
   return {
     fixedBy: configFile && configDocument(configFile)?.root.get('inventory').isSet ? configFile.path : undefined,
     own: inventorySources(scope),
-    samples: listSamples(scope.readBundled),
+    samples: samplesInView(scope),
   };
 }
 

@@ -1,5 +1,6 @@
 import { GlobError, globMatcher } from '../base/glob';
 import type { Steps } from '../base/steps';
+import { hasSchemaName } from '../devices/driverSchema';
 import { ManifestFile } from '../manifest/file';
 import type { Dependencies } from './dependencies';
 import type { Host } from './host';
@@ -9,6 +10,7 @@ import { baseName, folderOf, foldersAbove, isWithin, relativePath } from '../bas
 
 const FILE_LIST = 'files';
 const CHART_LIST = 'charts';
+const SCHEMA_LIST = 'driver schemas';
 
 /** The text of every file in use, from the editor where it is open and else from disk. */
 export class Files {
@@ -16,6 +18,7 @@ export class Files {
   private readonly files = new Map<string, ManifestFile>();
   private readonly rendered = new Map<string, RenderedFile>();
   private readonly charts = new Set<string>();
+  private readonly driverSchemas = new Set<string>();
   private readonly opened = new Set<string>();
   private readonly beforePretending = new Map<string, ManifestFile | undefined>();
   private readonly startedRoots = new Set<string>();
@@ -63,6 +66,12 @@ export class Files {
   chartFiles(): string[] {
     this.dependencies.read(CHART_LIST);
     return [...this.charts].sort();
+  }
+
+  /** Each loaded file that is named as a driver schema. */
+  driverSchemaFiles(): string[] {
+    this.dependencies.read(SCHEMA_LIST);
+    return [...this.driverSchemas].sort();
   }
 
   /** The texts that stand for open files. */
@@ -160,7 +169,8 @@ export class Files {
   *loadFile(path: string): Steps {
     if (this.files.has(path)) return;
     const file = this.read(path);
-    if (!file || !/apiVersion|resourceSliceCount|allocatable/i.test(file.text)) return void this.passedOver.add(path);
+    if (!file || !(/apiVersion|resourceSliceCount|allocatable/i.test(file.text) || hasSchemaName(path)))
+      return void this.passedOver.add(path);
     for (const document of file.documents) {
       if (document.objects.length > 0) yield;
       // It was opened, or asked for, while this was paused.
@@ -216,6 +226,10 @@ export class Files {
       this.dependencies.changed(FILE_LIST);
     }
     this.dependencies.changed(`file:${path}`);
+    if (hasSchemaName(path)) {
+      this.driverSchemas[file ? 'add' : 'delete'](path);
+      this.dependencies.changed(SCHEMA_LIST);
+    }
     if (baseName(path) !== 'Chart.yaml') return;
     this.charts[file ? 'add' : 'delete'](path);
     this.dependencies.changed(CHART_LIST);

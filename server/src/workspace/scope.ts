@@ -1,6 +1,7 @@
 import { cached, groupBy } from '../base/collections';
 import { baseName, folderOf, isWithin, relativePath } from '../base/paths';
 import { finish } from '../base/steps';
+import { hasSchemaName } from '../devices/driverSchema';
 import type { MiswrittenPart } from '../devices/miswrittenParts';
 import type { ApiSchemas } from '../kube/apiSchemas';
 import type { ReadBundled } from '../kube/bundled';
@@ -123,6 +124,19 @@ export class Scope {
   /** The files that an entry of `config.inventory` or `config.drivers` stands for. */
   filesMatching(pattern: string): ManifestFile[] {
     return this.pathsMatching(pattern).flatMap((path) => this.fileAt(path) ?? []);
+  }
+
+  /** Those that `config.drivers` names, then those in view that are named as such. */
+  driverSchemaFiles(): ManifestFile[] {
+    this.loadRoots();
+    const found = this.workspace.files.driverSchemaFiles().filter((path) => this.sees(path));
+    const named = this.config.drivers.flatMap((pattern) => this.pathsMatching(pattern));
+    return [...new Set([...named, ...found])].flatMap((path) => this.fileAt(path) ?? []);
+  }
+
+  /** It loads nothing. */
+  isDriverSchema(path: string): boolean {
+    return hasSchemaName(path) || this.config.drivers.some((pattern) => this.pathsMatching(pattern).includes(path));
   }
 
   /** With a kustomization's `namespace` applied. `undefined` if omitted or templated, or if overlays differ. */

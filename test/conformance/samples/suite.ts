@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { DriverCatalog } from '../../../server/src/devices/catalog';
-import { listSamples, loadSample } from '../../../server/src/devices/samples';
+import { listSamples } from '../../../server/src/devices/samples';
 import { readBundled } from '../../samples/bundled';
 import type { Suite } from '../suite';
 
 export const digest = (value) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 
-export const sampleSlices = () => listSamples(readBundled).map(({ name }) => [name, loadSample(readBundled, name)]);
+export const sampleSlices = () => listSamples(readBundled).map(({ name, slices }) => [name, slices()] as const);
 
 export function bundledClasses() {
   return DriverCatalog.create(readBundled)

@@ -1,4 +1,4 @@
-import { loadSample } from '../../../server/src/devices/samples';
+import { listSamples } from '../../../server/src/devices/samples';
 import { readBundled } from '../../samples/bundled';
 import { FIX_CASES } from '../../selectors/fixCases';
 import { expand } from '../../selectors/manifests';
@@ -6,7 +6,9 @@ import type { Suite } from '../suite';
 
 const firstDevice = (sample, driver) => ({
   driver,
-  ...loadSample(readBundled, sample)
+  ...listSamples(readBundled)
+    .find(({ name }) => name === sample)
+    .slices()
     .find(({ spec }) => spec.driver === driver && spec.devices)
     .spec.devices.at(-1),
 });

@@ -1,16 +1,24 @@
 import { DriverCatalog } from '../../devices/catalog';
-import { readDriverSchema } from '../../devices/readDriverSchema';
+import { type DriverSchemaReading, readDriverSchema } from '../../devices/readDriverSchema';
+import { sampleProblems } from '../../devices/schemaSample';
+import type { ManifestDocument } from '../../manifest/document';
 import type { Scope } from '../../workspace/scope';
 
-/** The user's `drivers` files and the bundled schemas. `withInventory` adds what `ownInventory` publishes. */
-export function driverCatalog(scope: Scope): DriverCatalog {
+export function driverSchemaIn(document: ManifestDocument, scope: Scope): DriverSchemaReading {
+  return scope.memoFor(document, 'driver schema', () => {
+    const reading = readDriverSchema(document.root.value);
+    const problems = reading.schema ? sampleProblems(reading.schema, scope.target) : [];
+    return problems.length > 0 ? { problems } : reading;
+  });
+}
+
+/** The user's schemas and the bundled ones. `withInventory` adds what `ownInventory` publishes. */
+export function driverCatalog({ unrendered: scope }: Scope): DriverCatalog {
   return scope.memo('driver catalog', () => {
-    const documents = scope.config.drivers
-      .flatMap((pattern) => scope.filesMatching(pattern))
-      .flatMap((file) => file.documents);
+    const documents = scope.driverSchemaFiles().flatMap((file) => file.documents);
     return DriverCatalog.create(
       scope.readBundled,
-      documents.flatMap(({ root }) => readDriverSchema(root.value).schema ?? []),
+      documents.flatMap((document) => driverSchemaIn(document, scope).schema ?? []),
     );
   });
 }

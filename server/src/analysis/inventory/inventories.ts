@@ -1,13 +1,26 @@
 import { buildInventory } from '../../devices/inventory';
-import { listSamples, loadSample, samplesFor } from '../../devices/samples';
+import { listSamples, type Sample, samplesFor } from '../../devices/samples';
+import { sampleOf } from '../../devices/schemaSample';
 import type { Scope } from '../../workspace/scope';
+import { driverCatalog } from './catalog';
 import { gatesOf } from './gates';
 import { type InventoryInUse, ownInventory, ownNodes, SAMPLE_PREFIX } from './ownInventory';
 
+/** Those that the user's driver schemas carry, then the bundled ones. */
+export function samplesInView(scope: Scope): readonly Sample[] {
+  const catalog = driverCatalog(scope);
+  return scope.memoFor(catalog, 'samples', () => [
+    ...catalog.schemas().flatMap((schema) => sampleOf(schema) ?? []),
+    ...listSamples(scope.readBundled),
+  ]);
+}
+
 export function sampleInventory(scope: Scope, name: string): InventoryInUse {
   return scope.memo(`sample ${name}`, () => {
-    const objects = loadSample(scope.readBundled, name);
-    const samples = listSamples(scope.readBundled).map((sample) => sample.name);
+    const objects = samplesInView(scope)
+      .find((sample) => sample.name === name)
+      ?.slices();
+    const samples = samplesInView(scope).map((sample) => sample.name);
     return {
       inventory: buildInventory(
         (objects ?? []).map((value) => ({ value })),
@@ -49,6 +62,6 @@ export function ownInventoryFor(scope: Scope, { driverSets, isVague, resources }
 export function sampleNamesFor(scope: Scope, { driverSets, isVague, requestsCapacity }: Needs): string[] {
   const chosen = scope.config.inventory.map((entry) => entry.slice(SAMPLE_PREFIX.length));
   if (chosen.length > 0 || isVague) return chosen;
-  const samples = driverSets.flatMap((drivers) => samplesFor(scope.readBundled, drivers, requestsCapacity));
+  const samples = driverSets.flatMap((drivers) => samplesFor(samplesInView(scope), drivers, requestsCapacity));
   return [...new Set(samples.map(({ name }) => name))];
 }

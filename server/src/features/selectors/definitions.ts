@@ -23,9 +23,7 @@ export function selectorDefinitions(cursor: Cursor): DocumentSpan[] {
 }
 
 function inSchemas(scope: Scope, lookup: DomainLookup | NameLookup): DocumentSpan[] {
-  const documents = scope.config.drivers
-    .flatMap((pattern) => scope.filesMatching(pattern))
-    .flatMap((file) => file.documents);
+  const documents = scope.driverSchemaFiles().flatMap((file) => file.documents);
   return documents.flatMap((document) => {
     const { schema } = readDriverSchema(document.root.value);
     if (lookup.name === undefined)

@@ -1,4 +1,4 @@
-import { driverCatalog } from '../../analysis/inventory';
+import { driverCatalog, driverSchemaIn } from '../../analysis/inventory/catalog';
 import type { DriverCatalog } from '../../devices/catalog';
 import { ATTRIBUTE_TYPES, type NameKind, type NameSchema, type NameType, qualify } from '../../devices/driverSchema';
 import { definitionsOf, type KindAndName, nameProblem } from '../../devices/names';
@@ -6,8 +6,8 @@ import { describeType, valueProblem } from '../../devices/values';
 import type { Field } from '../../kube/field';
 import { parseSemver } from '../../kube/semver';
 import { type Fix, changeKeyTo, changeTo } from '../../manifest/edit/fix';
-import { isDumped, type KubeObject } from '../../manifest/objects';
-import type { Rule, RuleContext } from '../rule';
+import { isDumped } from '../../manifest/objects';
+import type { Rule, RuleContext, WorkspaceContext } from '../rule';
 import { sliceExample } from './slices';
 
 /** A list and its item count as one type, since a gate decides between them. */
@@ -17,13 +17,6 @@ function isAmong(type: string, types: readonly NameType[]): boolean {
 
 function typeOf(attribute: Field): NameType | undefined {
   return ATTRIBUTE_TYPES.find((key) => attribute.get(key).isSet);
-}
-
-/** A slice that a driver published has its Node as owner, or a generated name, even once its IDs are cut out. */
-function isPublished(slice: KubeObject): boolean {
-  const metadata = slice.root.get('metadata');
-  const isGenerated = metadata.get('generateName').isSet && metadata.get('name').isSet;
-  return isDumped(slice) || isGenerated || metadata.get('ownerReferences').items().length > 0;
 }
 
 function checkName(field: Field, written: KindAndName, catalog: DriverCatalog, context: RuleContext): void {
@@ -73,13 +66,32 @@ function checkValue(attribute: Field, name: string, definitions: readonly NameSc
   }
 }
 
+function checkDevices(driver: string | undefined, devices: Field, context: WorkspaceContext): void {
+  if (driver === undefined) return;
+  const catalog = driverCatalog(context.scope);
+  const known = new Map<string, NameSchema[]>();
+  const check = (kind: NameKind, key: string, field: Field): void => {
+    const written = { kind, ...qualify(key, driver) };
+    const definitions = known.get(`${kind} ${key}`) ?? definitionsOf(catalog, kind, written, [driver]);
+    known.set(`${kind} ${key}`, definitions);
+    if (context.hasError(field)) return;
+    if (definitions.length === 0) checkName(field, written, catalog, context);
+    else if (kind === 'attributes') checkValue(field, written.name, definitions, context);
+  };
+  for (const item of devices.children()) {
+    const device = item.has('basic') ? item.get('basic') : item;
+    for (const kind of ['attributes', 'capacity'] as const)
+      for (const [key, field] of device.get(kind).entries()) check(kind, key, field);
+  }
+}
+
 export const sliceAttribute: Rule = {
   name: 'slice-attribute',
   severity: 'warning',
   kinds: ['ResourceSlice'],
   evidence: 'value',
   manual: {
-    summary: "A hand-written ResourceSlice disagrees with its driver's schema.",
+    summary: "A hand-written ResourceSlice, or a schema's own sample, disagrees with its driver's schema.",
     details:
       'Fit previews on such a slice would not hold on the cluster. Slices that came from a cluster are never reported. Against a bundled schema, an unknown name is reported only if it is close to a known one of the same type.',
     example: sliceExample(
@@ -89,23 +101,12 @@ export const sliceAttribute: Rule = {
     ),
   },
   checkInWorkspace(object, context) {
-    const { scope } = context;
-    const driver = object.root.at('spec', 'driver').string;
-    if (driver === undefined || isPublished(object)) return;
-    const catalog = driverCatalog(scope);
-    const known = new Map<string, NameSchema[]>();
-    const check = (kind: NameKind, key: string, field: Field): void => {
-      const written = { kind, ...qualify(key, driver) };
-      const definitions = known.get(`${kind} ${key}`) ?? definitionsOf(catalog, kind, written, [driver]);
-      known.set(`${kind} ${key}`, definitions);
-      if (context.hasError(field)) return;
-      if (definitions.length === 0) checkName(field, written, catalog, context);
-      else if (kind === 'attributes') checkValue(field, written.name, definitions, context);
-    };
-    for (const item of object.root.select('spec', 'devices', '*')) {
-      const device = item.has('basic') ? item.get('basic') : item;
-      for (const kind of ['attributes', 'capacity'] as const)
-        for (const [key, field] of device.get(kind).entries()) check(kind, key, field);
-    }
+    const spec = object.root.get('spec');
+    if (!isDumped(object)) checkDevices(spec.get('driver').string, spec.get('devices'), context);
+  },
+  checkDocument(document, context) {
+    const { root, file } = document;
+    if (!root.has('sample') || !context.scope.isDriverSchema(file)) return;
+    checkDevices(driverSchemaIn(document, context.scope).schema?.name, root.at('sample', 'devices'), context);
   },
 };

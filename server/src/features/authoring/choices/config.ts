@@ -1,8 +1,8 @@
 import { driverCatalog } from '../../../analysis/inventory';
+import { samplesInView } from '../../../analysis/inventory/inventories';
 import { SAMPLE_PREFIX } from '../../../analysis/inventory/ownInventory';
 import { groupBy } from '../../../base/collections';
 import { gateKey } from '../../../devices/parameters';
-import { listSamples } from '../../../devices/samples';
 import { RULES } from '../../../rules/registry';
 import { Markdown, markup, paragraphs } from '../../markdown';
 import { codeList } from '../describe';
@@ -58,10 +58,10 @@ function rules(): Choice[] {
 }
 
 function samples({ scope }: Spot): Choice[] {
-  return listSamples(scope.readBundled).map(({ name, title, drivers }) => ({
+  return samplesInView(scope).map(({ name, title, drivers }) => ({
     value: SAMPLE_PREFIX + name,
     detail: title,
-    documentation: markup`A bundled sample. Drivers: ${codeList(drivers)}`,
+    documentation: markup`A sample. Drivers: ${codeList(drivers)}`,
   }));
 }
 

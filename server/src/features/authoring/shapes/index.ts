@@ -43,8 +43,7 @@ export function ownFormatOf({ scope, document }: Spot): 'config' | 'driver' | un
   if (file === scope.config.file) return 'config';
   if (root.has('apiVersion') || root.has('kind')) return undefined;
   if (root.has('formatVersion') && (root.has('driver') || root.has('domain'))) return 'driver';
-  const isListed = scope.config.drivers.some((glob) => scope.filesMatching(glob).some(({ path }) => path === file));
-  return isListed ? 'driver' : undefined;
+  return scope.isDriverSchema(file) ? 'driver' : undefined;
 }
 
 /** Of the kind alone, for as long as the version is missing or templated. */
