@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fixedTexts } from '../support/check';
 import { project, ROOT } from '../support/project';
-import { deployment, firstFix, indented, inline, overlay, podPatch, template } from './support';
+import { allFindings, deployment, firstFix, indented, inline, overlay, podPatch, template } from './support';
 
 const FLAT = 'deviceClassName: gpu.nvidia.com\ncount: 1';
 const EXACT = 'exactly:\n  deviceClassName: gpu.nvidia.com\n  count: 1';
@@ -146,6 +146,17 @@ describe('a fix that cannot be sure of an overlay is unsafe, and names it', () =
     const { safety, title } = firstFix({ 'a.yaml': claim, 'app.yaml': application('one-gpu') });
     expect([safety, title]).toEqual(['unsafe', expect.stringContaining('app.yaml also changes `requests.count`')]);
     expect(firstFix({ 'a.yaml': claim, 'app.yaml': application('other') }).safety).toBe('safe');
+  });
+
+  test('an operation that is for two versions, or that the next one builds on', () => {
+    const add = `op: add, path: ${REQUEST}/selectors`;
+    const titleOf = (objects, ...lines) =>
+      allFindings(overlay(objects, operations(...lines).replace('name: one-gpu', 'kind: ResourceClaimTemplate')))
+        .find(({ rule }) => rule === 'old-dra-shape')
+        .automaticFix().title;
+    expect(titleOf(template(), `${add}, value: []`)).toBe('Move under exactly');
+    expect(titleOf([template(), template('v1beta1', FLAT, 'old')], `${add}, value: []`)).toContain('v1beta1 too');
+    expect(titleOf(template(), `${add}, value: []`, `${add}/-, value: {}`)).toContain('also changes');
   });
 
   test('a patch whose base is out of view', () => {

@@ -45,6 +45,11 @@ describe('what Kustomize builds into valid objects gets no finding', () => {
       `patches:\n${inline(FRAGMENT.replace('Deployment', 'not-important').replace('serve', '_'), 'kind: Deployment')}`,
       {},
     ],
+    [
+      'a made-up head, for objects that are not in view',
+      'patches: [{path: a.yaml, target: {labelSelector: tier=gpu}}]',
+      { 'prod/a.yaml': 'apiVersion: v1\nkind: any\nmetadata: {name: any, labels: {a: b}}\n' },
+    ],
   ])('%s', (_, prod, more) => expect(shownFindings(overlay(deployment(), prod, more))).toEqual([]));
 
   test('`on` in a list of strings, and a number as an annotation', () => {

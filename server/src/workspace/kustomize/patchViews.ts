@@ -100,6 +100,11 @@ function readingsOfPatch(document: ManifestDocument, target: Selection | undefin
   const [own] = document.objects;
   const isOwn = ({ apiVersion = own?.apiVersion, kind }: PatchedType): boolean =>
     apiVersion === own?.apiVersion && kind === own?.kind;
+  const hasTarget = target !== undefined || usesOf(document, scope).some(({ patch }) => patch.target);
+  // Under a target, a head such as `kind: any` is only there because Kustomize wants one.
+  const isStandIn = !own || (scope.schemas.isBuiltInGroup(own.group) && !scope.schemas.info(own.apiVersion, own.kind));
+  if (hasTarget && isStandIn && types.length === 0 && !isJsonPatch(document) && document.problems.length === 0)
+    return [];
   const isAsWritten = types.length === 0 || types.some(isOwn) || document.problems.length > 0;
   return isAsWritten ? [document, ...document.branches] : types.flatMap((type) => viewsOf(document, type));
 }
@@ -114,11 +119,11 @@ export function readingsOf(document: ManifestDocument, scope: Scope): readonly M
   const isPatchFile = scope.kustomizations.roleOf(document.file).patch;
   if (!isPatchFile && !/patch|jsonOp/.test(document.text)) return [document, ...document.branches];
   return scope.memoFor(document, 'readings', () => {
-    const own = isPatchFile ? readingsOfPatch(document, undefined, scope) : [];
+    const own = isPatchFile ? readingsOfPatch(document, undefined, scope) : [document, ...document.branches];
     const inline = inlinePatchesOf(document).flatMap((patch) => {
       const target = targetOf(patch);
       return documentsInString(patch.document, patch.field).flatMap((each) => readingsOfPatch(each, target, scope));
     });
-    return [...(own.length > 0 ? own : [document, ...document.branches]), ...inline];
+    return [...own, ...inline];
   });
 }

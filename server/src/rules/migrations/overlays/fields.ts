@@ -2,6 +2,7 @@ import { code } from '../../../base/words';
 import { type Path, startsWithPath, valueAt } from '../../../kube/value';
 import type { Edit } from '../../../manifest/edit/edit';
 import { segmentOf } from '../../../manifest/jsonPatch';
+import { PatchView } from '../../../manifest/patchView';
 import type { Amendment } from '../../../workspace/kustomize/amendments';
 import { basesOf, patchTextOf } from '../../../workspace/kustomize/patchViews';
 import type { Reach } from '../../../workspace/kustomize/reach';
@@ -145,12 +146,15 @@ export function followEditsOfPatch(edited: Edited, following: Following, knowsBa
   const paths = reshaped.flatMap((each) =>
     each.filter((path, i) => i === 0 || !path.some((step) => typeof step === 'number')),
   );
+  // Each operation of a JSON 6902 patch is fixed on its own, though it may build on the one before it.
+  const operation = document instanceof PatchView ? document.pointer?.field.path[0] : undefined;
+  const isAnother = (touch: Touch): boolean =>
+    touch.document !== patchTextOf(document) || (operation !== undefined && touch.field.path[0] !== operation);
   for (const base of paths.length > 0 ? basesOf(document, scope) : []) {
-    const others = builds
-      .amendmentsOf(base)
-      .filter((each) => !('patch' in each) || each.document !== patchTextOf(document));
+    if (base.apiVersion !== edited.object.apiVersion)
+      following.doubt({ document }, `applies this patch to ${base.apiVersion} too`);
     const inBase = knowsBase ? [] : leavesOf({ document: base.document, field: base.root });
-    for (const touch of [...inBase, ...others.flatMap(touchesOf)]) {
+    for (const touch of [...inBase, ...builds.amendmentsOf(base).flatMap(touchesOf).filter(isAnother)]) {
       const relations = paths.map((path) => relationOf(touch, path, edited.before.value));
       if (relations.includes('at') || relations.includes('below')) following.cannotFollow(touch);
     }

@@ -17,10 +17,11 @@ import { migration } from '../migration';
 import { Edited } from './edited';
 import { followFields } from './fields';
 import type { Following } from './following';
+import { doubtGitOps } from './gitOps';
 import { followMerge, followOperations } from './patches';
 
 /** More objects than this are not migrated in one step for the sake of a patch that they share. */
-const MOST_TOGETHER = 200;
+const MOST_TOGETHER = 100;
 /** The versions of workloads that Kustomize has a schema for. In any other it replaces lists, and does not merge them. */
 const KNOWN_TO_KUSTOMIZE = ['apps/v1', 'batch/v1', 'batch/v1beta1'];
 const POD_LABELS = ['spec', 'template', 'metadata', 'labels'];
@@ -29,6 +30,7 @@ const POD_LABELS = ['spec', 'template', 'metadata', 'labels'];
 export class VersionChange {
   private readonly from: string;
   private readonly objects = new Map<KubeObject, Edited>();
+  private readonly widened = new Set<Amendment>();
 
   constructor(
     private readonly first: KubeObject,
@@ -52,23 +54,30 @@ export class VersionChange {
 
   private include(object: KubeObject): void {
     const { following } = this;
-    const rewrite = migration(
-      object,
-      this.to,
-      successorOf(this.from, object.kind, following.scope.target).convert,
-      following.scope.of(object),
-    );
+    // The finding on each object that shares a patch comes here for all the others.
+    const { rewrite, edited } = following.scope.memoFor(object, `migration to ${this.to}`, () => {
+      const rewrite = migration(
+        object,
+        this.to,
+        successorOf(this.from, object.kind, following.scope.target).convert,
+        following.scope.of(object),
+      );
+      return { rewrite, edited: new Edited(object, rewrite.edits) };
+    });
     if (rewrite.blockedBy !== undefined)
       return following.doubt(object, `is not migrated with it, because ${rewrite.blockedBy}`);
     for (const loss of rewrite.losses) following.doubts.add(loss);
     following.add(object.document, rewrite.edits);
-    this.objects.set(object, new Edited(object, rewrite.edits));
+    doubtGitOps(edited, this.to, following);
+    this.objects.set(object, edited);
   }
 
   /** An amendment that is edited no longer suits the other objects that it is for, unless they come along. */
   private includeOthers(edited: Amendment): void {
     const { following, from, to } = this;
     const { builds } = following;
+    if (this.widened.has(edited)) return;
+    this.widened.add(edited);
     for (const amendment of isPatchAmendment(edited) ? builds.usesOf(edited.document) : [edited]) {
       const { selection } = amendment;
       const objects = builds.objectsOf(amendment);
