@@ -47,6 +47,12 @@ export const renderTests = (vsix) => ({
       await page.getByText('Cannot edit in read-only editor').first().waitFor();
       await page.keyboard.press('F12');
       await page.locator('.editor-group-container.active .tab.active', { hasText: 'values.yaml' }).waitFor();
+
+      await lens(page, /6.of.8.pods/)
+        .locator('a')
+        .click();
+      const plan = page.frameLocator('iframe.webview').frameLocator('#active-frame');
+      await plan.locator('h1', { hasText: '6 of 8 pods' }).waitFor();
     }),
 
   'in Restricted Mode no program renders a chart, until the workspace is trusted': () =>

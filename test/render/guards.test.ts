@@ -1,6 +1,10 @@
 // What is decided before any program runs. These need neither Helm nor Kustomize.
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { nodeHost } from '../../server/src/host/nodeHost';
+import { Service } from '../../server/src/service/service';
 import { project, ROOT } from '../support/project';
+import { inScratch } from '../support/scratch';
 import { CHART } from './support';
 
 const releasesOf = (files) => project(files).service.releases.around(`${ROOT}/any.yaml`);
@@ -69,6 +73,20 @@ test.each([
     firstJob({ 'Chart.yaml': CHART, 'values.schema.json': schema }).args.includes('--skip-schema-validation'),
   ).toBe(isLeftOut);
 });
+
+test.each([
+  ['db/Chart.yaml\0', false],
+  ['db/values.schema.json\0{"$ref": "#/a"}', false],
+  ['db/values.schema.json\0{"\\u0024ref": "https://example.invalid"}', true],
+  ['db/charts/inner.tgz\0', true],
+])('with an archive that holds %j, schemas are left out: %s', (content, isLeftOut) =>
+  inScratch({ 'Chart.yaml': CHART, 'charts/db-1.tgz': gzipSync(content) }, (folder) => {
+    const [release] = new Service(nodeHost(expect.fail), { projects: [{ roots: [folder] }] }).releases.around(
+      `${folder}/Chart.yaml`,
+    );
+    expect(release.update().next().value.args.includes('--skip-schema-validation')).toBe(isLeftOut);
+  }),
+);
 
 test("a release's name is never read as a flag", () => {
   const { args } = firstJob({

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { once } from '../base/collections';
 import type { Host } from '../workspace/host';
 import { bundledReader } from './bundled';
 import { causeOf, errorCode } from './errors';
-import { isStream, readStream, readText } from './read';
+import { isStream, readBytes, readStream, readText } from './read';
 import { isListed, walk } from './walk';
 
 /** The installed package, whether this runs from a bundle in dist/ or from source. */
@@ -20,6 +21,14 @@ function withCause(read: () => string | undefined): string | undefined {
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR') return undefined;
     throw new Error(causeOf(error), { cause: error });
+  }
+}
+
+function readGzipped(path: string): string | undefined {
+  try {
+    return gunzipSync(readBytes(path), { maxOutputLength: 2 ** 26 }).toString('latin1');
+  } catch {
+    return undefined;
   }
 }
 
@@ -45,6 +54,7 @@ export function nodeHost(onWarning: (message: string) => void, named: readonly s
   return {
     readBundled: bundledReader(join(folder, 'schemas'), join(folder, 'dist', 'schemas')),
     readFile: (path) => withCause(streams.get(path) ?? (() => readText(path))),
+    readGzipped,
     kindOf,
     listFiles: (root, search) => walk(root, search, warn),
     isListed: (root, path) => isListed(root, path, kindOf(path) === 'folder'),

@@ -37,6 +37,10 @@ export class Sources {
     return file && !file.unreadable ? file.text : { copyOf: path };
   }
 
+  unpacked(path: string): string | undefined {
+    return this.workspace.host.readGzipped?.(path);
+  }
+
   kindOf(path: string): 'file' | 'folder' | undefined {
     this.unread.add(path);
     return this.workspace.files.peek(path) ? 'file' : this.workspace.host.kindOf(path);

@@ -13,6 +13,8 @@ export interface Host {
   readonly readBundled: ReadBundled;
   /** `undefined` if there is no such file. Throws an error that names the cause if it cannot be read. */
   readFile(path: string): string | undefined;
+  /** The bytes of a gzip file once unpacked, one character each. `undefined` if it is damaged or too large. */
+  readGzipped?(path: string): string | undefined;
   kindOf(path: string): 'file' | 'folder' | undefined;
   /**
    * The manifests below a folder that git would list, in name order. A folder that cannot be listed is given itself,

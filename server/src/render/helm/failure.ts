@@ -27,6 +27,7 @@ export interface FailedRender extends ChartView {
 function gistOf(said: string): string {
   return said
     .replace(/^[^]*(?:\.(?:ya?ml|tpl|txt)(?::\d+){1,2}\)?:?|yaml: (?:line \d+:)?)\s*(executing "[^"]*" )?/, '')
+    .replace(/ for "---[^]*": template:/, ':')
     .replace(/\s+/g, ' ');
 }
 
@@ -119,7 +120,10 @@ function againstSchema(said: string, render: FailedRender): Failure[] {
       extra ? 'key' : 'value',
     );
     const isLeftOpen =
-      layer && !layer.field.at(...path.slice(layer.at.length)).value && render.release.values.length === 0 && !extra;
+      layer &&
+      (layer.field.at(...path.slice(layer.at.length)).value ?? '') === '' &&
+      render.release.values.length === 0 &&
+      !extra;
     const wants = missing.length > 0 ? missing.map((key) => [...path, key]) : isLeftOpen ? [path] : undefined;
     return { ...(at ?? render.startOf('')), message: `values.schema.json: ${message}`, wants, via: [] };
   });
@@ -159,7 +163,11 @@ function* strayKeyBehind(
 ): Runs<Failure[] | undefined> {
   const file = sources.fileAt(failure.path);
   if (!file || !templates.includes(file)) return undefined;
-  const actions = actionsWithin(file, failure).map(({ body }) => body);
+  // Under `tpl`, only Helm's words name the action that failed.
+  const actions = [
+    ...actionsWithin(file, failure).map(({ body }) => body),
+    ...(failure.message.match(/<[^<>]*>/g) ?? []),
+  ];
   for (const { location, meant, correction } of strayKeys(layers, templates, actions)) {
     if (!(yield* prober.corrected(correction))) continue;
     const via = [{ ...failure, message: `The template looks for \`${meant}\`.` }];

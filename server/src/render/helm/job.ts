@@ -30,22 +30,17 @@ function withTrueCapabilities(template: string, served: ReadonlySet<string>, tar
   );
 }
 
-/** Helm downloads the schemas that a values schema refers to. */
+/** Helm downloads the schemas that a values schema refers to. An archive is searched whole, which errs on the safe side. */
 function mayDownload(path: string, sources: Sources): boolean {
-  if (path.endsWith('.tgz')) return true;
-  if (baseName(path) !== SCHEMA_FILE) return false;
-  let refersOut = false;
-  try {
-    JSON.parse(sources.fileAt(path)?.text.replace(/^\ufeff/, '') ?? '', (key, value: unknown) => {
-      if (typeof value !== 'string') return value;
-      if (key === '$schema' ? !KNOWN_DRAFT.test(value) : /^\$\w*ref$/i.test(key) && !value.startsWith('#'))
-        refersOut = true;
-      return value;
-    });
-  } catch {
-    return true;
-  }
-  return refersOut;
+  const isArchive = path.endsWith('.tgz');
+  if (!isArchive && baseName(path) !== SCHEMA_FILE) return false;
+  const text = isArchive ? sources.unpacked(path) : sources.fileAt(path)?.text;
+  if (text === undefined || (isArchive && text.includes('.tgz\0'))) return true;
+  if (isArchive && !text.includes(SCHEMA_FILE)) return false;
+  const unescaped = text.replace(/\\u00([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+  return [...unescaped.matchAll(/"\$(schema|\w*ref)"\s*:\s*"([^"]*)/gi)].some(([, key, value = '']) =>
+    key === 'schema' ? !KNOWN_DRAFT.test(value) : !value.startsWith('#'),
+  );
 }
 
 /** A `probe` is only looked at for marks, so it may break the values schema and need not be YAML. */
@@ -61,7 +56,6 @@ export function helmJob(
   for (const chart of charts) {
     const templates = new Set(filesIn(chart, 'templates'));
     for (const path of chart.files) {
-      if (purpose === 'probe' && baseName(path) === SCHEMA_FILE) continue;
       const template = templates.has(path) ? sources.fileAt(path) : undefined;
       files.set(
         `${chart.copy}/${relativePath(chart.folder, path)}`,
@@ -77,7 +71,8 @@ export function helmJob(
     files.set(valuesCopy(index), argument.text);
     return `--values=${valuesCopy(index)}`;
   });
-  const skipsSchemas = charts.some((chart) => chart.files.some((path) => mayDownload(path, sources)));
+  const skipsSchemas =
+    purpose === 'probe' || charts.some((chart) => chart.files.some((path) => mayDownload(path, sources)));
   const args = [
     '--include-crds',
     `--kube-version=${target.release.name}.0`,

@@ -15,8 +15,9 @@ export interface StrayKey {
   readonly correction: SourceEdits;
 }
 
+/** Those in upper case are Helm's own, such as `Values`. */
 function namesIn(bodies: readonly string[]): Set<string> {
-  return new Set(bodies.flatMap((body) => body.match(/(?<=[."])[A-Za-z]\w*/g) ?? []));
+  return new Set(bodies.flatMap((body) => body.match(/(?<=[."])[a-z]\w*/g) ?? []));
 }
 
 /** Those that are nearly a name in the `suspected` actions come first. */

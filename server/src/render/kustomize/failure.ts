@@ -115,6 +115,31 @@ const namelessObject: Finder = ({ said, patches, resources }) => {
   return undefined;
 };
 
+const wrongReplacement: Finder = ({ gist, own }) => {
+  const parts = own.filter(({ field }) => field.path[0] === 'replacements' && field.string);
+  const [, path] = /(?:fieldPath `|unable to find field ")(.*?)["`]/.exec(gist) ?? [];
+  const isSelected = ({ field: { key, parent } }: Written): boolean =>
+    key === 'name' && ['kind', 'version', 'name'].every((name) => gist.includes(`${parent?.get(name).string ?? ''}.`));
+  return at(
+    parts.find(({ field }) => field.string === path) ??
+      (/selected by|matches for selector/.test(gist) ? parts.find(isSelected) : undefined),
+  );
+};
+
+const missingFile: Finder = ({ gist, own, build }) => {
+  const named = own.filter(
+    ({ field: { key, parent, string } }) =>
+      string &&
+      /^(path|files|envs|configurations|crds|patchesStrategicMerge)$/.test(
+        `${typeof key === 'number' ? parent?.key : key}`,
+      ),
+  );
+  const isMissing = ({ field, folder }: (typeof own)[number]): boolean =>
+    !field.path.includes('fields') &&
+    !build.sources.kindOf(resolvePath(folder, field.string?.replace(/^[^=\n]*=/, '') ?? ''));
+  return /no such file|failed to get the patch file/.test(gist) ? at(named.find(isMissing)) : undefined;
+};
+
 /** For a patch that matches nothing, the field in which it differs from the object that is most like it. */
 const namedObject: Finder = ({ gist, patches, resources }) => {
   const [, kind, name] = /(\w+)\.[^\s"/]+\/([^"]+?)\.[\w[\]-]+(?=[\s;:"']|$)/.exec(gist) ?? [];
@@ -130,7 +155,7 @@ const namedObject: Finder = ({ gist, patches, resources }) => {
   return at({ ...object, field: object.field.at(...path) });
 };
 
-const namedEntry: Finder = ({ gist, said, own, build }) => {
+const namedEntry: Finder = ({ gist, said, own }) => {
   const texts = own.filter(({ field }) => field.string);
   const fileOf = ({ field }: Written): string => field.string?.replace(/^.*=|^(\.\.?\/)+/g, '') ?? '';
   const files = texts.filter((one) => /^\S+\.\S+$/.test(fileOf(one)) && gist.includes(fileOf(one)));
@@ -139,9 +164,6 @@ const namedEntry: Finder = ({ gist, said, own, build }) => {
       ({ field }) => field.parent?.parent?.key === 'replicas' && said.includes(`with name ${field.string} `),
     ) ??
       texts.find(({ field }) => field.parent?.key === 'literals' && said.includes(`literal source ${field.string},`)) ??
-      files.find(
-        (one) => !build.sources.kindOf(resolvePath(one.folder, one.field.string?.replace(/^.*=/, '') ?? '')),
-      ) ??
       files[0] ??
       texts.findLast(({ field }) => said.includes(`from '${field.string}'`)),
   );
@@ -163,7 +185,7 @@ export function explainFailure(stderr: string, build: Build): Failure[] {
   const top = steps[0]?.passage;
   const start = top && lineOf(top.file, top.file.lines.positionAt(top.locateField([]).start).line);
   const place =
-    [brokenText, wrongField, wrongOperation, namelessObject, namedObject, namedEntry]
+    [brokenText, wrongField, wrongOperation, namelessObject, wrongReplacement, missingFile, namedObject, namedEntry]
       .map((find) => find(complaint))
       .find(Boolean) ?? start;
   return place ? [{ ...place, message: complaint.gist, via: [] }] : [];
