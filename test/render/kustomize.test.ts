@@ -154,7 +154,8 @@ describe.skipIf(lacksPrograms)('overlays of one base', () => {
       const titles = (name) => service.lenses(`${folder}/${name}`).map(({ title }) => title);
       expect(titles('prod/kustomization.yaml')).toEqual([expect.stringMatching(/^✗ prod: 0 of 50 pods/)]);
       expect(titles('plain/kustomization.yaml')).toEqual([expect.stringMatching(/^✓ plain: 1 of 1 pod /)]);
-      expect(titles('prefix/kustomization.yaml').join()).not.toContain('✓');
+      expect(titles('prefix/kustomization.yaml')).toEqual([expect.stringMatching(/^✗ prefix: 0 of 1 pod /)]);
+      expect(titles('base/app.yaml')).toContain('✗ prefix: Never starts: its claim has another name');
     }));
 
   test("do not lend each other their claims, but see another release's", async () => {

@@ -32,6 +32,8 @@ export type Doubt =
   | { readonly kind: 'unreadable'; readonly object: KubeObject; readonly unreadable: Unreadable }
   /** `namespace` is that of another object of its name. */
   | { readonly kind: 'no-claim'; readonly claimKind: string; readonly name: string; readonly namespace?: string }
+  /** Kustomize has renamed the claim or template, and not the reference to it. */
+  | { readonly kind: 'renamed-claim'; readonly claimKind: string; readonly name: string; readonly now: string }
   | { readonly kind: 'no-class'; readonly name: string; readonly meant?: string }
   | { readonly kind: 'unusable-class'; readonly object: KubeObject; readonly file: string }
   | { readonly kind: 'no-inventory'; readonly drivers: readonly string[]; readonly isVague: boolean }
@@ -51,6 +53,6 @@ export class Unknown {
 
   /** A gang that cannot form, and a pod whose claim nothing allocates, start on no inventory at all. */
   get isHopeless(): boolean {
-    return ['gang-never-forms', 'node-name'].includes(this.doubt.kind);
+    return ['gang-never-forms', 'node-name', 'renamed-claim'].includes(this.doubt.kind);
   }
 }

@@ -90,15 +90,15 @@ function misfitting({ subject, running, relief }: FitAnalysis, fit: Fit): Line {
   return [{ strong: 'Does not fit' }, `: room for ${atMost}${figure(placed)} of ${counted(wanted, 'pod')}, ${outcome}`];
 }
 
+const NEVER_STARTS: Partial<Record<Unknown['doubt']['kind'], string>> = {
+  'node-name': 'nothing allocates its claim',
+  'renamed-claim': 'its claim has another name',
+};
+
 function verdictParts(analysis: FitAnalysis): Line[] {
   const { subject, answer } = analysis;
   if (answer instanceof Unknown && neverStarts(analysis))
-    return [
-      [
-        { strong: 'Never starts' },
-        answer.doubt.kind === 'node-name' ? ': nothing allocates its claim' : ': the gang cannot form',
-      ],
-    ];
+    return [[{ strong: 'Never starts' }, `: ${NEVER_STARTS[answer.doubt.kind] ?? 'the gang cannot form'}`]];
   if (!(answer instanceof Unknown) && answer.trouble?.kind === 'depends-on-ties')
     return [
       [

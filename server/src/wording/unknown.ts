@@ -76,6 +76,11 @@ export function doubtSentences(doubt: Doubt): [reason: string, nextStep?: string
         ? [`${lead}.`, 'Check the name, or add its manifest to the workspace.']
         : [`${lead} in this namespace.`, `There is one in \`${doubt.namespace}\`.`];
     }
+    case 'renamed-claim':
+      return [
+        `Kustomize renames ${doubt.claimKind} \`${doubt.name}\` to \`${doubt.now}\`, and the pod keeps the old name.`,
+        'Give the kustomization a `nameReference` configuration.',
+      ];
     case 'no-class':
       return [
         `No DeviceClass \`${doubt.name}\` is in view${doubt.meant === undefined ? '' : `, though \`${doubt.meant}\` is`}.`,

@@ -46,8 +46,21 @@ export function claimIn(object: KubeObject, scope: Scope): Claim | Unknown {
   });
 }
 
+/** In the output of an overlay, the name that a claim or template of its bases has got. */
+function renamedTo(kind: string, name: string, scope: Scope): string | undefined {
+  const isOfKind = (object: KubeObject): boolean => object.group === RESOURCE_GROUP && object.kind === kind;
+  const bases = [...(scope.release?.manifests ?? [])].filter((path) => scope.kustomizations.roleOf(path).isBuilt);
+  const written = bases
+    .flatMap((path) => scope.fileAt(path)?.objects.filter(isOfKind) ?? [])
+    .map((object) => object.name);
+  const built = written.includes(name) ? scope.fileAt(scope.file)?.objects.filter(isOfKind) : undefined;
+  return built?.find((object) => object.name?.includes(name) && !written.includes(object.name))?.name;
+}
+
 export function claimBehind({ kind, name, target }: ClaimReference, scope: Scope): Claim | Unknown {
   if (target) return claimIn(target, scope.of(target));
+  const now = renamedTo(kind, name, scope);
+  if (now !== undefined) return new Unknown({ kind: 'renamed-claim', claimKind: kind, name, now });
   const [namesake] = scope.named(RESOURCE_GROUP, kind, name);
   return new Unknown({ kind: 'no-claim', claimKind: kind, name, namespace: namesake && scope.namespaceOf(namesake) });
 }
