@@ -1,16 +1,17 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { figure } from '../../server/src/base/words';
 import { inScratch, kubefit, writeFiles } from '../support/scratch';
 import { applicationFiles } from './manifests';
 import { atMost, inTurns, median, timed } from './measure';
 import { kubeconform, standaloneSchemas } from './peers';
 
-export function checkingRows(definitions) {
+function checkingRow(definitions, files, target) {
   const peer = kubeconform();
   return inScratch({}, async (folder) => {
     writeFiles(join(folder, 'schemas'), standaloneSchemas(definitions));
-    writeFiles(join(folder, 'manifests'), applicationFiles(2000));
+    writeFiles(join(folder, 'manifests'), applicationFiles(files));
     const flags = [
       '-strict',
       '-summary',
@@ -22,12 +23,12 @@ export function checkingRows(definitions) {
       () =>
         assert.match(
           kubefit(folder, ['check', 'manifests']).stdout,
-          /^Checked 4,000 objects in 2,000 files: no findings/,
+          new RegExp(`^Checked ${figure(2 * files)} objects in ${figure(files)} files: no findings`),
         ),
       () =>
         assert.match(
           execFileSync(peer, flags, { cwd: folder, encoding: 'utf8' }),
-          /Valid: 4000, Invalid: 0, Errors: 0, Skipped: 0/,
+          new RegExp(`Valid: ${2 * files}, Invalid: 0, Errors: 0, Skipped: 0`),
         ),
     ];
     const [ours, theirs] = (
@@ -36,6 +37,10 @@ export function checkingRows(definitions) {
         sides.map((side) => () => timed(side)),
       )
     ).map(median);
-    return [atMost(1.5, '`kubefit check` of 2,000 files, against kubeconform', ours, theirs)];
+    return atMost(target, `\`kubefit check\` of ${figure(files)} files, against kubeconform`, ours, theirs);
   });
+}
+
+export async function checkingRows(definitions) {
+  return [await checkingRow(definitions, 2000, 1.5), await checkingRow(definitions, 20_000, 1)];
 }

@@ -45,9 +45,9 @@ function edits(outcome: keyof typeof THRESHOLDS, count: number): ValueMap[] {
 /** One claim, with a verdict on every node, here and in the upstream allocator. Loading is left out on both sides. */
 export async function measureAllocators(
   referee: Referee,
-  { nodes = 1000, runs = 9 } = {},
+  { nodes = 1000, runs = 9, busy = 0 } = {},
 ): Promise<Record<keyof typeof THRESHOLDS, Pair>> {
-  const objects = fleet(nodes);
+  const objects = fleet(nodes, busy);
   const inventory = load(objects);
   const measure = async (outcome: keyof typeof THRESHOLDS): Promise<Pair> => {
     const times: Pair[] = [];

@@ -30,13 +30,17 @@ function hoverAfterEdit(files) {
 
 export async function fitRows(referee) {
   const { fit, misfit } = await measureAllocators(referee);
+  // Idle nodes are of two sorts, each searched once. Busy ones differ in how many GPUs are free.
+  const busy = await measureAllocators(referee, { busy: 0.6 });
   const sides = [1000, 2]
     .map((nodes) => ({ 'cluster.yaml': dump(nodes, 'yaml') }))
     .map((files) => () => hoverAfterEdit(files));
   const [large, small] = (await inTurns(3, sides)).map(median);
   return [
-    smallerBy(10, 'A fit on 1,000 nodes of 8 GPUs, against the upstream allocator', fit.ours, fit.upstream),
+    smallerBy(10, 'A fit on 1,000 idle nodes of 8 GPUs, against the upstream allocator', fit.ours, fit.upstream),
     smallerBy(10, 'A misfit on the same', misfit.ours, misfit.upstream),
+    smallerBy(10, 'A fit on 1,000 busy nodes', busy.fit.ours, busy.fit.upstream),
+    smallerBy(10, 'A misfit on the same', busy.misfit.ours, busy.misfit.upstream),
     atMost(5, 'Hover after an edit of that claim, against 2 nodes', large, small),
   ];
 }

@@ -15,7 +15,11 @@ function idleCluster(size) {
   const status = { allocatable: { cpu: '96', memory: '1Ti', pods: '110' } };
   const zoned = nodes.map((node, i) => {
     const metadata = node.metadata as { labels: object };
-    return { ...node, metadata: { ...metadata, labels: { ...metadata.labels, 'topology.kubernetes.io/zone': `zone-${i % 3}` } }, status };
+    return {
+      ...node,
+      metadata: { ...metadata, labels: { ...metadata.labels, 'topology.kubernetes.io/zone': `zone-${i % 3}` } },
+      status,
+    };
   });
   // Were there a node for each pod, the plan would need to try no order.
   const cordoned = zoned.map((node, i) => (i % 50 === 0 ? { ...node, spec: { unschedulable: true } } : node));
@@ -24,7 +28,9 @@ function idleCluster(size) {
 
 function claimSpec(count) {
   const { spec } = fleetClaim('30Gi') as { spec: { devices: { requests: { exactly: object }[] } } };
-  return { devices: { requests: spec.devices.requests.map((one) => ({ ...one, exactly: { ...one.exactly, count } })) } };
+  return {
+    devices: { requests: spec.devices.requests.map((one) => ({ ...one, exactly: { ...one.exactly, count } })) },
+  };
 }
 
 function podSpec(gpus, source) {
@@ -39,7 +45,9 @@ function manifests(pods) {
     const template = { metadata: { labels: { app: name } }, spec: podSpec(gpus, { resourceClaimTemplateName: name }) };
     return [
       named('resource.k8s.io/v1', 'ResourceClaimTemplate', name, { spec: { spec: claimSpec(gpus) } }),
-      named('apps/v1', 'Deployment', name, { spec: { replicas: pods * share, selector: { matchLabels: { app: name } }, template } }),
+      named('apps/v1', 'Deployment', name, {
+        spec: { replicas: pods * share, selector: { matchLabels: { app: name } }, template },
+      }),
     ];
   });
 }
@@ -64,7 +72,11 @@ async function schedulerMs(referee, cluster, count) {
 
 /** Processor time for all that `kubefit plan` says, once the inventory is loaded. */
 export function planMs(cluster, pods) {
-  const files = { 'apps.yaml': documents(manifests(pods)), 'cluster.yaml': documents(cluster), '.kubefit.yaml': 'inventory: cluster.yaml' };
+  const files = {
+    'apps.yaml': documents(manifests(pods)),
+    'cluster.yaml': documents(cluster),
+    '.kubefit.yaml': 'inventory: cluster.yaml',
+  };
   const { service, path } = project(files);
   finish(service.loadAround(path));
   const before = process.cpuUsage();
@@ -83,7 +95,12 @@ export async function planRows(referee) {
     if (ours.verdict === 'fits') assert.equal(theirs.bound, 1000);
     const large = planMs(make(5000), 10_000);
     rows.push(
-      smallerBy(20, `1,000 pods on 1,000 ${name} nodes (${ours.verdict}), against the scheduler in one order`, ours.ms, theirs.processorMs),
+      smallerBy(
+        20,
+        `1,000 pods on 1,000 ${name} nodes (${ours.verdict}), against the scheduler in one order`,
+        ours.ms,
+        theirs.processorMs,
+      ),
       atMost(10, `10,000 pods on 5,000 ${name} nodes (${large.verdict}), against that plan`, large.ms, ours.ms),
     );
   }
