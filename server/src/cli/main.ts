@@ -1,6 +1,8 @@
+import { isMainThread, workerData } from 'node:worker_threads';
 import { nearest } from '../base/nearest';
 import { packageVersion } from '../host/nodeHost';
 import { COMMON_FLAGS, type Flag, type Options, parseOptions, UsageError } from './options';
+import type { ScreeningOrder } from './screening';
 import { print, printNote } from './terminal';
 
 const USAGE = `Kubefit checks Kubernetes manifests, and tells whether their device claims fit.
@@ -91,8 +93,11 @@ async function run(args: readonly string[]): Promise<number> {
   return 0;
 }
 
-run(process.argv.slice(2)).then(
-  (status) => (process.exitCode = status),
+const work = isMainThread
+  ? run(process.argv.slice(2))
+  : import('./screening').then(({ screen }) => screen(workerData as ScreeningOrder));
+work.then(
+  (status) => (process.exitCode = status ?? 0),
   (error: unknown) => {
     const bug = `Kubefit failed. This is a bug in it.\n${error instanceof Error ? error.stack : String(error)}`;
     printNote(...`kubefit: ${error instanceof UsageError ? error.message : bug}`.split('\n'));
