@@ -13,6 +13,7 @@ import {
   template,
 } from '../preview/fixtures';
 import { checkFindings, checkFix, findingsOf, hoverOf } from '../support/check';
+import { inScratch, kubefit } from '../support/scratch';
 
 const TPU = 'tpu.google.com';
 const chips = (exactly = {}, name = 'chips') => request({ deviceClassName: TPU, ...exactly }, name);
@@ -160,4 +161,26 @@ test("a dump whose owners' IDs were cut out is still an inventory", () => {
     metadata: { ...one.metadata, ownerReferences: [{ apiVersion: 'v1', kind: 'Node', name: 'a' }] },
   };
   expect(verdicts(on([cut], claim([chips()])))).toEqual(['fits']);
+});
+
+test('a plan sees what a driver refuses, and what a sample cannot know', () => {
+  const named = request({
+    deviceClassName: 'mrdma.google.com',
+    selectors: selectors("device.attributes['dra.net'].ifName == 'x'"),
+  });
+  const files = {
+    'part.yaml': documents(pod(), template([chips()])),
+    'whole.yaml': documents(pod(), template([chips({ count: 4 })])),
+    'named.yaml': documents(pod(), template([named])),
+  };
+  return inScratch(files, (folder) => {
+    const plans = Object.keys(files).map((name) =>
+      JSON.parse(kubefit(folder, ['plan', name, '--format', 'json']).stdout),
+    );
+    expect(plans).toMatchObject([
+      { verdict: 'does-not-fit', reason: expect.stringContaining('gets 1 of 4') },
+      { verdict: 'fits' },
+      { verdict: 'unknown', reason: expect.stringContaining('ifName') },
+    ]);
+  });
 });

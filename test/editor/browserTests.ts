@@ -71,6 +71,23 @@ export const BROWSER_TESTS = {
       },
     ),
 
+  'the setting kubefit.rules completes the names of rules': () =>
+    withWorkbench(
+      { vsix, files: { '.vscode/settings.json': '{\n"kubefit.rules": {\n\n}\n}\n' } },
+      async ({ page, open, goTo }) => {
+        await open('.vscode/settings.json');
+        await goTo(3);
+        const row = page.locator('.suggest-widget .monaco-list-row', { hasText: 'admin-access-label' });
+        // The JSON extension answers only once it has started.
+        for (let tries = 0; tries < 20 && !(await row.isVisible()); tries++) {
+          await page.keyboard.press('Escape');
+          await page.keyboard.press('Control+Space');
+          await page.waitForTimeout(2000);
+        }
+        assert.ok(await row.isVisible());
+      },
+    ),
+
   'in Restricted Mode checks run, and kubectl is not offered': () =>
     withWorkbench({ vsix, files: { 'flags.yaml': WRONG_TYPE }, trusted: false }, async ({ page, open }) => {
       await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();

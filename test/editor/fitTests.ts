@@ -119,7 +119,8 @@ export const fitTests = (vsix) => ({
         await statusItem(page, 'sample nvidia-h100').click();
         await choose(page, 'nvidia-l4');
         const toast = page.locator('.notification-toast', { hasText: 'which have unsaved changes' });
-        await toast.locator('.monaco-button', { hasText: 'Save and Continue' }).click();
+        // The status item's own hover lies over the button.
+        await toast.locator('.monaco-button', { hasText: 'Save and Continue' }).dispatchEvent('click');
         await statusItem(page, 'sample nvidia-l4').waitFor();
         assert.match(readFileSync(`${folder}/.vscode/settings.json`, 'utf8'), /mine[^]*sample:nvidia-l4/);
       },

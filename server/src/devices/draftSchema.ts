@@ -14,7 +14,7 @@ import { readsOf } from './selector/reads';
 const MOST_EXAMPLES = 5;
 const MOST_TYPES = 8;
 const STANDARD_DOMAIN = 'resource.kubernetes.io';
-const ID_LIKE = /uuid|serial|addr|^mac$|bus_?id/i;
+const ID_LIKE = /uuid|serial|addr(ess)?$|^(mac|ip(v\d)?)$|bus_?id/i;
 /** The rest of a device, such as its taints and its node, is the state of one cluster. */
 const SAMPLE_FIELDS = ['attributes', 'capacity', 'allowMultipleAllocations', 'consumesCounters'];
 

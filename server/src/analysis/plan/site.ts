@@ -3,6 +3,8 @@ import { pendingClaims } from '../../scheduler/simulation';
 import { claimsIn, withoutGates, type Workload } from '../../scheduler/workload';
 import type { Scope } from '../../workspace/scope';
 import { noInventory, ownInventoryOf } from '../analyse';
+import { beyondSample } from '../beyondSample';
+import type { Fit } from '../fit/answer';
 import { sampleInventory, sampleNamesFor } from '../inventory/inventories';
 import { type InventoryInUse, ownInventory, ownNodes } from '../inventory/ownInventory';
 import { needsOf } from '../needs';
@@ -41,11 +43,23 @@ function ownSiteFor(members: readonly Member[]): InventoryInUse | undefined {
   return far;
 }
 
-function hasRoomForOne({ pods, subject, scope }: Member, inUse: InventoryInUse): boolean {
-  return pods.filter(asksForDevices).every((pod, set) => {
-    const answer = trial(subject.object, `pod ${set}`, withoutGates({ pods: [pod], wanted: 1 }), inUse, scope);
-    return !(answer instanceof Unknown) && answer.verdict === 'fits';
-  });
+/** For one pod of each set that asks for devices. */
+function answersFor({ pods, subject, scope }: Member, inUse: InventoryInUse): (Fit | Unknown)[] {
+  return pods
+    .filter(asksForDevices)
+    .map((pod, set) => trial(subject.object, `pod ${set}`, withoutGates({ pods: [pod], wanted: 1 }), inUse, scope));
+}
+
+function hasRoomForOne(member: Member, inUse: InventoryInUse): boolean {
+  return answersFor(member, inUse).every((answer) => !(answer instanceof Unknown) && answer.verdict === 'fits');
+}
+
+function doubtOnSample(members: readonly Member[], inUse: InventoryInUse): Unknown | undefined {
+  return members.flatMap((member) =>
+    answersFor(member, inUse).flatMap((answer) =>
+      answer instanceof Unknown ? [] : (beyondSample(answer, inUse, member.scope) ?? []),
+    ),
+  )[0];
 }
 
 /** The first sample that takes one pod of each workload, or of as many as any does. */
@@ -66,7 +80,8 @@ function sampleSiteFor(written: readonly Member[], scope: Scope): Site | Unknown
     if (served > (best?.served ?? -1)) best = { inUse, served };
     if (served >= asked.length) break;
   }
-  return best ? { inUse: best.inUse, members } : noInventory(needs);
+  if (!best) return noInventory(needs);
+  return doubtOnSample(asked, best.inUse) ?? { inUse: best.inUse, members };
 }
 
 export function siteFor(members: readonly Member[], scope: Scope): Site | Unknown {
