@@ -2,7 +2,7 @@ import type { CancellationToken, TextDocumentPositionParams } from 'vscode-langu
 import type { KubeObject } from '../manifest/objects';
 import type { Location } from '../service/findings';
 import type { LiveRelease } from '../service/releases/liveRelease';
-import { fittedAt, releaseHover, sourcesOf } from '../service/releases/showing';
+import { fittedAt, releaseHover, sourcesOf } from '../service/releases/positions';
 import { type ReleaseChoice, RELEASES, RENDERED_TEXT, TRUST_GRANTED } from './renderProtocol';
 import type { Session } from './session';
 import { pathOf } from './uris';

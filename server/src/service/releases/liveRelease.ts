@@ -86,13 +86,8 @@ export class LiveRelease {
     if (this.rendering?.sources.isChangedAt(path)) this.rendering = undefined;
   }
 
-  /** Makes the next update run the program, whatever has changed. */
-  invalidate(): void {
-    this.rendering = undefined;
-  }
-
   dispose(): void {
-    this.invalidate();
+    this.rendering = undefined;
     this.surroundings.workspace.files.dropRendered(this.path);
   }
 
