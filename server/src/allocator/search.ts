@@ -88,7 +88,11 @@ class Search {
     if (!candidate) return this.meet(choice.requestIndex + 1);
     const { partial } = this;
     this.budget.spend(1);
-    if (partial.isBusy(choice, candidate.unit) || !partial.hasCounters(candidate.unit)) return MISFIT;
+    const { unit } = candidate;
+    if (partial.isBusy(choice, unit)) return MISFIT;
+    if (unit.behaviour.crashesOnAllWithCounters && partial.countersDue(unit).length > 0)
+      return { verdict: 'error', abort: { kind: 'all-with-counters', claim: choice.claim, option: choice.option } };
+    if (!partial.hasCounters(unit)) return MISFIT;
     if (!candidate.isTolerated) {
       this.passOver(candidate);
       return MISFIT;
@@ -179,11 +183,9 @@ function easySteps(problem: Problem): number {
 function mayGoBack(choice: Choice): boolean {
   const isShareable = ({ unit }: Candidate): boolean => unit.device.allowMultipleAllocations;
   if (choice.candidates[0]?.unit.behaviour.takesDevicesOnce !== false) return false;
-  return (
-    choice.option.count !== 'all' &&
-    choice.count > 1 &&
-    (isOrderSensitive(choice) || choice.candidates.some(isShareable))
-  );
+  // The lookahead does not foresee a crash.
+  if (choice.option.count === 'all') return mayLoseCounters(choice);
+  return choice.count > 1 && (isOrderSensitive(choice) || choice.candidates.some(isShareable));
 }
 
 function mayLoseCounters({ candidates }: Choice): boolean {

@@ -67,7 +67,7 @@ export class Selectors {
   constructor(
     private readonly lookUpClass: (name: string) => DeviceClass | undefined,
     private readonly gateIsOn: GateIsOn,
-    private readonly release: Release,
+    readonly release: Release,
   ) {}
 
   findClass(name: string): DeviceClass | undefined {

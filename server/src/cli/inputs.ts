@@ -4,12 +4,13 @@ import { causeOf } from '../host/errors';
 import { nodeHost } from '../host/nodeHost';
 import { corePath, gitRootOf } from '../host/paths';
 import { readStandardInput } from '../host/read';
+import { releaseNamed } from '../kube/releases';
 import type { ManifestFile } from '../manifest/file';
 import { CONFIG_NAME } from '../service/configFile';
 import { type Project } from '../service/configuration';
 import { Service } from '../service/service';
 import { gateProblem, sourceProblem } from '../service/settingChecks';
-import type { Settings } from '../service/settings';
+import { type Settings, unknownRelease } from '../service/settings';
 import type { Host } from '../workspace/host';
 import type { Scope } from '../workspace/scope';
 import { UsageError, type Options } from './options';
@@ -124,7 +125,11 @@ function readOverrides(options: Options): Settings {
     if (!name) throw new UsageError(`--feature-gates takes NAME=true or NAME=false, not "${pair}".`);
     return [name, state?.toLowerCase() === 'true'];
   });
+  const version = options['kubernetes-version'];
+  const release = version === undefined ? undefined : releaseNamed(version);
+  if (version !== undefined && !release) throw new UsageError(unknownRelease(version || '""'));
   return {
+    release,
     featureGates: Object.fromEntries(featureGates),
     stock: options.stock,
     inventory: options.inventory?.map((entry) => (entry.startsWith('sample:') ? entry : corePath(entry))),

@@ -1,6 +1,7 @@
 import { isMainThread, workerData } from 'node:worker_threads';
 import { nearest } from '../base/nearest';
 import { packageVersion } from '../host/nodeHost';
+import { DEFAULT_RELEASE, releaseNames, RELEASES } from '../kube/releases';
 import { COMMON_FLAGS, type Flag, type Options, parseOptions, UsageError } from './options';
 import type { ScreeningOrder } from './screening';
 import { print, printNote } from './terminal';
@@ -22,6 +23,7 @@ Usage:
 For check, fit, plan, fix and why:
   --config FILE                   use this file in place of the nearest .kubefit.yaml
   --inventory PATH|sample:NAME    the devices to fit against; may be repeated
+  --kubernetes-version 1.N        the release to judge for, ${releaseNames(RELEASES)}; ${DEFAULT_RELEASE.name} if nothing names one
   --feature-gates A=true,B=false  the cluster's feature gates
   --stock                         every gate and API version not listed is at its default
 

@@ -29,7 +29,7 @@ const FLAGS = {
 } as const;
 
 export type Flag = keyof typeof FLAGS;
-export const COMMON_FLAGS: readonly Flag[] = ['config', 'inventory', 'feature-gates', 'stock'];
+export const COMMON_FLAGS: readonly Flag[] = ['config', 'inventory', 'kubernetes-version', 'feature-gates', 'stock'];
 
 export type Options = ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>['values'] & {
   readonly paths: readonly string[];

@@ -39,7 +39,8 @@ const invalidConfig: Rule = {
     for (const { field, message, on, meant } of readSettings(root, [...configRules, ...RULES]).problems)
       report(field, message, slipAt(field, on, meant));
     const reportIf = (field: Field, problem: Complaint | undefined): void => {
-      if (problem) report(field, problem.message, slipAt(field, 'key', problem.meant));
+      const severity = problem?.isOfOtherRelease ? 'warning' : 'error';
+      if (problem) report(field, problem.message, { ...slipAt(field, 'key', problem.meant), severity });
     };
     for (const [name, field] of root.get('featureGates').entries()) {
       if (field.boolean !== undefined) reportIf(field, gateProblem(scope, name, field.boolean));

@@ -3,6 +3,9 @@ import { samplesInView } from '../analysis/inventory/inventories';
 import { nearest } from '../base/nearest';
 import { didYouMean } from '../base/words';
 import { gateKey } from '../devices/parameters';
+import { groupOf } from '../kube/apiSchemas';
+import { absenceOf } from '../kube/history';
+import type { Target } from '../kube/target';
 import type { Scope } from '../workspace/scope';
 
 // What is wrong with one setting, wherever it was given: in a file, in the editor or as a flag.
@@ -10,6 +13,8 @@ import type { Scope } from '../workspace/scope';
 export interface Complaint {
   readonly message: string;
   readonly meant?: string;
+  /** It is right for another release. Such a setting is passed over, and keeps nothing else from working. */
+  readonly isOfOtherRelease?: boolean;
 }
 
 function complaint(fault: string, meant: string | undefined, otherwise?: string): Complaint {
@@ -28,15 +33,28 @@ function driverGateProblem(scope: Scope, key: string): Complaint | undefined {
   return meant ? complaint(`No known driver has the feature gate \`${key}\`.`, meant) : undefined;
 }
 
+/** If another release has what the target's lacks. */
+function ofOtherRelease(
+  { target }: Scope,
+  fault: string,
+  has: (other: Target) => boolean,
+  advice = '',
+): Complaint | undefined {
+  const { addedIn, removedIn } = absenceOf(target, has);
+  const history = addedIn ? `It comes with ${addedIn.name}.` : removedIn && `It was removed in ${removedIn.name}.`;
+  return history ? { message: `${fault} ${history}${advice}`, isOfOtherRelease: true } : undefined;
+}
+
 export function gateProblem(scope: Scope, name: string, enabled: boolean): Complaint | undefined {
   if (name.includes('/')) return driverGateProblem(scope, name);
   const { gates, release } = scope.target;
   const info = gates.info(name);
   if (name === 'AllAlpha' || name === 'AllBeta') return undefined;
+  const fault = `Kubernetes ${release.name} has no feature gate \`${name}\`.`;
   if (!info)
-    return complaint(
-      `Kubernetes ${release.name} has no feature gate \`${name}\`.`,
-      nearest(name, gates.names()) ?? driverGateKeys(scope).find((key) => key.endsWith(`/${name}`)),
+    return (
+      ofOtherRelease(scope, fault, (other) => other.gates.info(name) !== undefined) ??
+      complaint(fault, nearest(name, gates.names()) ?? driverGateKeys(scope).find((key) => key.endsWith(`/${name}`)))
     );
   if (!info.locked || info.default === enabled) return undefined;
   return { message: `\`${name}\` is locked ${info.default ? 'on' : 'off'} in Kubernetes ${release.name}.` };
@@ -45,10 +63,11 @@ export function gateProblem(scope: Scope, name: string, enabled: boolean): Compl
 export function apiVersionProblem(scope: Scope, apiVersion: string): Complaint | undefined {
   const known = new Set(scope.schemas.kinds().map((kind) => kind.apiVersion));
   if (known.has(apiVersion) || /^api\/(all|ga|beta|alpha)$/.test(apiVersion)) return undefined;
-  return complaint(
-    `Kubernetes ${scope.target.release.name} has no API version \`${apiVersion}\`.`,
-    nearest(apiVersion, known),
-  );
+  const { name, workloadVersion = '' } = scope.target.release;
+  const fault = `Kubernetes ${name} has no API version \`${apiVersion}\`.`;
+  const advice = groupOf(apiVersion) === groupOf(workloadVersion) ? ` For gangs, list \`${workloadVersion}\`.` : '';
+  const has = ({ schemas }: Target): boolean => schemas.kinds().some((kind) => kind.apiVersion === apiVersion);
+  return ofOtherRelease(scope, fault, has, advice) ?? complaint(fault, nearest(apiVersion, known));
 }
 
 /** `entry` is `sample:NAME`, or an absolute path or glob. */

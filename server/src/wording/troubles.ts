@@ -56,6 +56,10 @@ export function troubleText(trouble: Trouble): string {
         ? `The driver ${rule.driver} refuses these parameters with its feature gate ${rule.gate} off, so a pod is scheduled but never starts.`
         : `The driver ${rule.driver} takes only a claim for all of a node's devices, and on ${node} this one gets ${got} of ${total}. The scheduler does not know that, so a pod that it puts there never starts.`;
     }
+    case 'all-with-counters':
+      return `Request ${trouble.option.name} asks for all devices, and some draw on counters. That crashes the allocator of 1.35; ask for a count instead.`;
+    case 'all-in-later-alternative':
+      return `Request ${trouble.option.name} asks for all devices and is not the first alternative. Before 1.36 the scheduler then mixes the alternatives up.`;
     case 'all-with-broken-pool':
       return `Request ${trouble.option.name} asks for all devices, but pool ${poolText(trouble.pool).join(': ')}.`;
   }

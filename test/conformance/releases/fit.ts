@@ -21,6 +21,11 @@ const GATES: Record<string, [words: RegExp, feature: string]> = {
 
 const poolOf = ({ spec }: Json): string => `${spec.driver} ${spec.pool.name}`;
 
+const hasLateAll = ({ spec }: Json): boolean =>
+  spec.devices.requests.some(({ firstAvailable = [] }: Json) =>
+    firstAvailable.slice(1).some(({ allocationMode }: Json) => allocationMode),
+  );
+
 /** Moves a pool's counters into each of its slices that draw on them. */
 function withOwnCounters(slices: Json[]): Json[] {
   return [...groupBy(slices, (slice) => `${poolOf(slice)} ${slice.spec.pool.generation}`).values()].flatMap((pool) => {
@@ -78,7 +83,9 @@ export function fitScenario(
     const drawn = scenarioFor(seed, index * 1000 + attempt);
     const text = JSON.stringify(drawn);
     const isRefused = !behaviour.countersInOwnSlices && /"effect":"None"|"nothing"/.test(text);
-    if (isRefused || gatesOff.some((gate) => GATES[gate]![0].test(text))) continue;
+    // Kubefit says `unknown` to these.
+    const isErratic = behaviour.mixesUpAlternatives && drawn.claims.some(hasLateAll);
+    if (isRefused || isErratic || gatesOff.some((gate) => GATES[gate]![0].test(text))) continue;
     const sorted = drawn.slices.toSorted((a: Json, b: Json) => compare(a.metadata.name, b.metadata.name));
     const slices = behaviour.ordersDevices
       ? drawn.slices
@@ -103,13 +110,25 @@ export const fit: Topic<Answer> = {
   ask: (referee, seed, count) =>
     inBatches(count, async (index) => {
       const { scenario, isWhole } = fitScenario(referee.release, seed, index);
-      return promised(await refereeAnswer(referee, isWhole ? scenario : { ...scenario, maxCopies: 0 }), isWhole);
+      const ask = (maxCopies: number): Promise<Answer> => refereeAnswer(referee, { ...scenario, maxCopies });
+      // A crash gives no pod its devices, like any other error.
+      const crash = (error: unknown): Answer =>
+        (String(error).includes('panic') ? { verdict: 'error' } : Promise.reject(error)) as Answer;
+      const answer = await ask(isWhole ? scenario.maxCopies : 0).catch(() =>
+        ask(0).then((once) => promised(once, false), crash),
+      );
+      return promised(answer, isWhole);
     }),
 
   judge(release, seed, answers) {
     const trials = answers.map((theirs, index) => {
       const { scenario, isStock, isWhole } = fitScenario(release, seed, index);
-      return { index, isStock, theirs, ours: promised(answerOf(scenario), isWhole) };
+      return {
+        index,
+        isStock,
+        theirs,
+        ours: promised(answerOf(scenario), isWhole && (theirs.verdict !== 'fits' || theirs.devices !== undefined)),
+      };
     });
     const rows = [...groupBy(trials, ({ isStock }) => (isStock ? 'stock' : 'all on'))].map(([profile, some]) => {
       const share = (among: typeof trials, ...parts: (keyof Answer)[]): string =>

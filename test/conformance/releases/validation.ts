@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { cached, groupBy } from '../../../server/src/base/collections';
 import type { Release } from '../../../server/src/kube/releases/release';
-import { formatPath } from '../../../server/src/kube/value';
+import { formatPath, valueAt } from '../../../server/src/kube/value';
 import type { Switches } from '../../referee/protocol';
 import { project, readBundled } from '../../support/project';
 import { defaultTarget } from '../../support/target';
@@ -97,10 +97,18 @@ function seedDifferences(ground: Ground, answers: readonly SeedAnswer[]): string
       if (error) return `false error: ${label}: ${error.message}`;
       const warned = findings
         .filter(({ message }) => message.startsWith('The server drops'))
+        .filter(({ paths }) => valueAt(object, paths[0]!) !== false)
         .map(({ paths }) => formatPath(paths[0]!));
+      // An image volume is dropped whole, with its mounts, so that every later one seems to differ.
+      const isShifted = (field: string): boolean =>
+        /volume(s|Mounts)\[/.test(field) && warned.some((one) => one.endsWith('.image'));
       // The server may keep a field and drop all that it holds.
-      const lost = new Set(dropped.map((field) => warned.find((outer) => field.startsWith(`${outer}.`)) ?? field));
-      return String(warned.sort()) === String([...lost].sort())
+      const lost = new Set(
+        dropped
+          .filter((field) => !isShifted(field))
+          .map((field) => warned.find((outer) => field.startsWith(`${outer}.`)) ?? field),
+      );
+      return String(warned.filter((field) => !isShifted(field)).sort()) === String([...lost].sort())
         ? []
         : `dropped fields: ${label}: ${String([...lost])}, not ${String(warned)}`;
     }),

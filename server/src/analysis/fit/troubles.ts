@@ -31,6 +31,8 @@ export function troublePlace(trouble: Trouble): ClaimLocation | undefined {
       if (trouble.rule.kind === 'gate-off') return { claim, path: trouble.rule.path };
       return trouble.option && countPlace(claim, trouble.option);
     case 'all-with-broken-pool':
+    case 'all-with-counters':
+    case 'all-in-later-alternative':
       return countPlace(claim, trouble.option);
     default:
       return 'path' in trouble && trouble.path ? { claim, path: trouble.path } : classPlace(claim, trouble.option);
@@ -43,7 +45,7 @@ export function countPlace(claim: Claim, option: Option): ClaimLocation {
   return option.count > 1 ? { claim, path: itemAt(option.countPaths, 0) } : classPlace(claim, option);
 }
 
-/** A class that is not to be found, or a selector that the API server would refuse, in any alternative. */
+/** A class that is not to be found, a selector that the API server would refuse, or an alternative with no certain outcome. */
 export function troubleWithSelectors(claims: readonly Claim[], selectors: Selectors): Trouble | undefined {
   const options = optionsOf(claims);
   for (const { claim, option } of options) {
@@ -58,5 +60,8 @@ export function troubleWithSelectors(claims: readonly Claim[], selectors: Select
     const refusal = deviceClass.selectors.map((expression) => selectors.refusalOf(expression)).find(Boolean);
     if (refusal !== undefined) return { kind: 'invalid-selector', claim, option, refusal };
   }
-  return undefined;
+  const erratic =
+    selectors.release.behaviour.mixesUpAlternatives &&
+    options.find(({ request, option }) => option.count === 'all' && option !== request.options[0]);
+  return erratic ? { kind: 'all-in-later-alternative', claim: erratic.claim, option: erratic.option } : undefined;
 }

@@ -57,7 +57,7 @@ export function checkNodeSelectorTerm(term: Field, c: Checker, preferred = false
   for (const requirement of term.get('matchExpressions').items()) {
     const operator = requirement.get('operator');
     c.required(requirement.get('key'), qualifiedName);
-    c.required(operator);
+    if (c.required(operator)) c.oneOf(operator, ['DoesNotExist', 'Exists', 'Gt', 'In', 'Lt', 'NotIn']);
     checkValueCount(requirement, c);
     if (operator.value === 'Gt' || operator.value === 'Lt')
       checkOneValue(requirement, `The operator ${code(operator.value)}`, c);

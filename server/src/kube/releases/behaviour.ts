@@ -8,6 +8,8 @@ export function behaviourOf(minor: number) {
     countersInOwnSlices: minor >= 35,
     mostDeviceTaints: minor >= 35 ? 16 : 4,
     deviceTaintEffects: ['NoSchedule', 'NoExecute', ...(minor >= 35 ? ['None'] : [])],
+    /** With `DeclarativeValidationTakeover` on, a toleration in a ResourceClaim must name its effect. */
+    tolerationMayNeedEffect: minor === 35,
     /** Admission refuses a PodGroup whose Workload, or its template, is missing. */
     podGroupNeedsWorkload: minor === 36,
     /** The templates of one Workload must agree on their priority. */
@@ -33,6 +35,10 @@ export function behaviourOf(minor: number) {
     countsSharesOnce: minor >= 35,
     /** The counters of a device that other pods share stay taken. */
     sharesHoldCounters: minor >= 36,
+    /** `All` on a device that draws on counters makes the allocator crash. */
+    crashesOnAllWithCounters: minor === 35,
+    /** `All` in a later entry of `firstAvailable` is met partly with the settings of another entry. */
+    mixesUpAlternatives: minor <= 35,
     /** Whose values `distinctAttribute` keeps apart. */
     distinguishes: minor >= 37 ? 'devices' : minor >= 35 ? 'requests' : 'nothing',
     /** Counters are kept by the pool's name alone, so those of two drivers can get mixed up. */

@@ -116,6 +116,7 @@ export function gatedFieldsOf(minor: number): Record<string, FieldGates> {
       partitionTypeAttribute: 'DRAPartitionableDevicesType',
       skipNodeOperations: 'DRAOptionalNodeOperations',
     },
+    'resource.ResourcePoolStatusRequestSpec': { defaultPartitionTypeAttribute: 'DRAPartitionableDevicesType' },
     'resource.DeviceCounterConsumption': { compatibilityGroups: 'DRADeviceCompatibilityGroups' },
     'resource.Device': PER_DEVICE,
     'resource.BasicDevice': PER_DEVICE,

@@ -20,7 +20,11 @@ function release(tested: string, workloadVersion?: string): Release {
 export const DEFAULT_RELEASE = release('1.36.3', 'scheduling.k8s.io/v1alpha2');
 
 /** Oldest first. */
-export const RELEASES: readonly Release[] = [DEFAULT_RELEASE, release('1.37.2', 'scheduling.k8s.io/v1beta1')];
+export const RELEASES: readonly Release[] = [
+  release('1.35.4', 'scheduling.k8s.io/v1alpha1'),
+  DEFAULT_RELEASE,
+  release('1.37.2', 'scheduling.k8s.io/v1beta1'),
+];
 
 /** Of a version such as `1.35`, `v1.35.2` or `1.35.2-gke.100`. */
 export function minorOf(version: string): number | undefined {

@@ -3,6 +3,7 @@ import type { Field } from '../../../kube/field';
 import {
   atMostBytes,
   attributeName,
+  attributeWithDomain,
   dnsLabel,
   dnsSubdomain,
   caselessSubdomain,
@@ -167,6 +168,7 @@ export const sliceChecks: TypeChecks = {
     // Unlike everywhere else, the name may be longer than 63 characters.
     c.required(spec.get('driver'), caselessSubdomain);
     c.name(spec.get('poolName'), poolName);
+    c.name(spec.get('defaultPartitionTypeAttribute'), attributeWithDomain);
     c.range(spec.get('limit'), 1, 1000);
   },
 };

@@ -1,6 +1,7 @@
 import { dnsLabel, dnsSubdomain, driverName, labelValue, poolName, qualifiedName } from '../../../kube/names';
 import type { TypeChecks } from '../checker';
 import { checkTolerationValue } from '../pods/scheduling';
+import { isGiven } from '../presence';
 
 export const taintChecks: TypeChecks = {
   'resource.DeviceTaint'(taint, c) {
@@ -8,7 +9,15 @@ export const taintChecks: TypeChecks = {
     c.name(taint.get('value'), labelValue);
     c.requiredOneOf(taint.get('effect'), c.target.release.behaviour.deviceTaintEffects);
   },
-  'resource.DeviceToleration': checkTolerationValue,
+  'resource.DeviceToleration'(toleration, c) {
+    const [operator, effect] = [toleration.get('operator'), toleration.get('effect')];
+    if (isGiven(operator)) c.oneOf(operator, ['Equal', 'Exists']);
+    const { deviceTaintEffects, tolerationMayNeedEffect } = c.target.release.behaviour;
+    const needsEffect =
+      tolerationMayNeedEffect && c.object.kind === 'ResourceClaim' && c.isOn('DeclarativeValidationTakeover');
+    if (needsEffect || isGiven(effect)) c.requiredOneOf(effect, deviceTaintEffects);
+    checkTolerationValue(toleration, c);
+  },
   'resource.DeviceTaintRule': (rule, c) => c.required(rule.get('spec')),
   'resource.DeviceTaintRuleSpec': (spec, c) => c.required(spec.get('taint')),
   'resource.DeviceTaintSelector'(selector, c) {
