@@ -80,7 +80,9 @@ describe.skipIf(lacksPrograms)('a finding in a chart', () => {
     ],
     [
       'a file with CRLF and a BOM',
-      chart('\ufeffother: always\r\npolicy: always\r\n', POLICY.replace('\n', '\r\n')),
+      chart('\ufeffother: always\r\npolicy: always\r\n', POLICY, {
+        'templates/pod.yaml': pod(POLICY).replaceAll('\n', '\r\n'),
+      }),
       'values.yaml:2 always [invalid-enum]',
     ],
     [
@@ -113,6 +115,14 @@ describe.skipIf(lacksPrograms)('a finding in a chart', () => {
       expect(findings[0].message).toMatch(/In releases `a` and `b`\.$/);
       expect(findings[0].related.map(describe)).toEqual(['templates/pod.yaml:9 {{ .Values.policy }}']);
     });
+  });
+
+  test('is on each of many values that are alike', async () => {
+    const items = Array.from({ length: 150 }, (_, index) => `  - { name: v${index}, value: 1 }\n`);
+    const found = await findingsIn(
+      chart(`env:\n${items.join('')}`, '      env: {{- toYaml .Values.env | nindent 8 }}'),
+    );
+    expect(found).toEqual(items.map((_, index) => `values.yaml:${index + 2} 1 [wrong-type]`));
   });
 
   test('is silenced by a comment at its origin', async () => {

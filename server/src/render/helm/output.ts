@@ -1,4 +1,4 @@
-import { cached, groupBy } from '../../base/collections';
+import { groupBy, once } from '../../base/collections';
 import type { Field } from '../../kube/field';
 import type { Path } from '../../kube/value';
 import type { ManifestDocument } from '../../manifest/document';
@@ -11,7 +11,7 @@ const unmarked = (field: Field): string => withoutValueMarks(field.string ?? '')
 export class HelmOutput {
   private readonly sources = new Map<ManifestDocument, string>();
   private readonly groups: ReadonlyMap<string, ManifestDocument[]>;
-  private readonly counterparts = new Map<ManifestDocument, ManifestDocument[]>();
+  private readonly alike = once(() => groupBy(this.file.documents, (document) => this.groupKeyOf(document)));
 
   constructor(readonly file: ManifestFile) {
     let source = '';
@@ -31,16 +31,15 @@ export class HelmOutput {
 
   /** The document of this marked output that stands for one of the `plain` output. */
   counterpartOf(document: ManifestDocument, plain: HelmOutput): ManifestDocument | undefined {
-    return cached(this.counterparts, document, () => {
-      const alike = (output: HelmOutput): ManifestDocument[] =>
-        output
-          .from(plain.sourceOf(document))
-          .filter(({ root }) => unmarked(root.get('kind')) === unmarked(document.root.get('kind')));
-      const [before, after] = [alike(plain), alike(this)];
-      if (before.length === after.length) return after.slice(before.indexOf(document)).slice(0, 1);
-      const name = unmarked(document.root.at('metadata', 'name'));
-      return after.filter(({ root }) => unmarked(root.at('metadata', 'name')) === name);
-    })[0];
+    const key = plain.groupKeyOf(document);
+    const [before, after] = [plain.alike().get(key) ?? [], this.alike().get(key) ?? []];
+    if (before.length === after.length) return after[before.indexOf(document)];
+    const name = unmarked(document.root.at('metadata', 'name'));
+    return after.find(({ root }) => unmarked(root.at('metadata', 'name')) === name);
+  }
+
+  private groupKeyOf(document: ManifestDocument): string {
+    return `${this.sourceOf(document)} ${unmarked(document.root.get('kind'))}`;
   }
 }
 

@@ -1,12 +1,13 @@
+import { cached } from '../../base/collections';
 import type { Field } from '../../kube/field';
 import type { ManifestDocument } from '../../manifest/document';
-import type { TextEdit } from '../../manifest/edit/edit';
+import { applyTextEdits, type TextEdit } from '../../manifest/edit/edit';
 import { ManifestFile } from '../../manifest/file';
 import type { Job, Runs } from '../programs';
 import type { SourceEdits } from '../sources';
-import { type LineMarks, withoutLineMarks } from './lineMarks';
+import type { LineMarks } from './lineMarks';
 import { HelmOutput, markedField } from './output';
-import { editsFor, markOf, printed, type Suspect, withoutValueMarks } from './suspects';
+import { editsFor, marksIn, printed, type Suspect, withoutValueMarks } from './suspects';
 
 /** A scalar or an empty collection, in some output. */
 export interface Leaf {
@@ -72,7 +73,7 @@ export class Prober {
   ): Runs<Map<Leaf, Piece[]>> {
     const pieces = new Map<Leaf, Piece[]>([...suspectsOf.keys()].map((leaf) => [leaf, []]));
     const suspectsFor = (leaves: readonly Leaf[]): Set<Suspect> =>
-      new Set(leaves.flatMap((leaf) => suspectsOf.get(leaf) ?? []));
+      new Set([...new Set(leaves.map((leaf) => suspectsOf.get(leaf) ?? []))].flat());
     const pending = [{ leaves: [...suspectsOf.keys()], suspects: [...suspectsFor([...suspectsOf.keys()])] }];
     for (let next = pending.pop(); next && this.runsLeft > 0; next = pending.pop()) {
       const { suspects } = next;
@@ -113,7 +114,7 @@ export class Prober {
     const edits = new Map<string, TextEdit[]>([...this.marks.edits].map(([path, own]) => [path, [...own]]));
     for (const [index, suspect] of suspects.entries()) {
       const { path } = suspect.location;
-      edits.set(path, [...(edits.get(path) ?? []), ...editsFor(suspect, index)]);
+      cached(edits, path, () => []).push(...editsFor(suspect, index));
     }
     const outcome = yield this.jobWith(edits);
     return new HelmOutput(new ManifestFile('marked', 'stdout' in outcome ? outcome.stdout : ''));
@@ -126,25 +127,21 @@ export function isWhole({ suspect, offset }: Piece, leaf: Leaf): boolean {
 
 function isSameButForMarks(leaf: Leaf, marked: string, suspects: readonly Suspect[]): boolean {
   const text = textOf(leaf);
-  const restored = suspects.reduce((rest, suspect, index) => {
-    const mark = markOf(suspect, index);
-    return suspect.is === 'string' || suspect.is === 'key' || suspect.is === 'template' || text.includes(mark)
-      ? rest
-      : rest.replaceAll(mark, () => suspect.text);
-  }, withoutLineMarks(marked));
-  const plain = withoutValueMarks(restored);
+  const replaced = marksIn(marked, text, suspects).filter(({ suspect }) => ['number', 'other'].includes(suspect.is));
+  const plain = withoutValueMarks(
+    applyTextEdits(
+      marked,
+      replaced.map((mark) => ({ ...mark, text: mark.suspect.text })),
+    ),
+  );
   // `trunc` takes off as much more as a mark adds.
   return plain === text || (plain.length >= 40 && text.startsWith(plain));
 }
 
 function arrivals(leaf: Leaf, marked: string, suspects: readonly Suspect[]): Piece[] {
-  const [text, lowered] = [textOf(leaf), marked.toLowerCase()];
-  return suspects.flatMap((suspect, index): Piece[] => {
-    const mark = markOf(suspect, index);
-    const pattern = new RegExp(suspect.is === 'number' ? `(?<!\\d|zql?)${mark}(?!\\d)` : mark);
-    const at = lowered.includes(mark) && !pattern.test(text) ? lowered.search(pattern) : -1;
-    if (at < 0) return [];
-    const guess = withoutValueMarks(marked.slice(0, at)).length - (suspect.is === 'key' ? suspect.text.length : 0);
-    return [{ suspect, offset: offsetNear(text, suspect.text, guess) }];
+  const text = textOf(leaf);
+  return marksIn(marked, text, suspects).map(({ start, suspect }) => {
+    const guess = withoutValueMarks(marked.slice(0, start)).length - (suspect.is === 'key' ? suspect.text.length : 0);
+    return { suspect, offset: offsetNear(text, suspect.text, guess) };
   });
 }

@@ -2,6 +2,7 @@ import type { Field } from '../../kube/field';
 import type { Path } from '../../kube/value';
 import type { TextEdit } from '../../manifest/edit/edit';
 import type { ManifestFile } from '../../manifest/file';
+import type { Span } from '../../manifest/syntax/tree';
 import { fieldsBelow, leavesOf, type Location, type Written } from '../passage';
 import { actionsOf, withoutActions, withoutLineMarks } from './lineMarks';
 import type { ValuesLayer } from './values';
@@ -23,8 +24,17 @@ export function withoutValueMarks(text: string): string {
 }
 
 /** What stands in the output if the suspect with this index has reached it. */
-export function markOf({ is }: Suspect, index: number): string {
+function markOf({ is }: Suspect, index: number): string {
   return is === 'number' ? `${FIRST_NUMBER + index}` : `zq${index}qz`;
+}
+
+/** The marks in a text that was `plain` without them, in order. */
+export function marksIn(marked: string, plain: string, suspects: readonly Suspect[]): (Span & { suspect: Suspect })[] {
+  return [...marked.matchAll(/zq(l?)(\d+)qz|\d+/gi)].flatMap(({ 0: mark, 1: ofLine, 2: id, index: start }) => {
+    const suspect = ofLine ? undefined : suspects[id === undefined ? Number(mark) - FIRST_NUMBER : Number(id)];
+    const isMark = suspect && (id !== undefined || (suspect.is === 'number' && !hasWord(plain, mark)));
+    return isMark ? { start, end: start + mark.length, suspect } : [];
+  });
 }
 
 export function editsFor(suspect: Suspect, index: number): readonly TextEdit[] {

@@ -14,7 +14,7 @@ import { hasWord, keySuspects, type Suspect, templateSuspects, valueSuspects } f
 import { actionAfter, fieldOnLine, outputActions, stretchIn, type TemplateField } from './templatePlaces';
 import type { ValuesLayer } from './values';
 
-/** Of the suspects for one leaf, only the likeliest are tried. */
+/** Of the suspects for one leaf that are not its very text, only the likeliest are tried. */
 const MOST_SUSPECTS = 60;
 /** For each of the two rounds of a trace. Most take one. */
 const MOST_RUNS = 16;
@@ -52,6 +52,7 @@ export class Tracer {
   private readonly leaves = new Map<object, Map<string, Leaf>>();
   private readonly pieces = new Map<Leaf, Piece[]>();
   private readonly corrections = new Map<string, HelmOutput | undefined>();
+  private readonly alike = new Map<string, Suspect[]>();
   private readonly others = new Map<string, Suspect>();
 
   constructor(
@@ -69,7 +70,7 @@ export class Tracer {
     for (const leaf of fresh)
       if ((yield* this.isOpen(leaf)) && !this.explains(pieces.get(leaf) ?? [], leaf)) unexplained.push(leaf);
     this.prober.allow(MOST_RUNS);
-    const more = yield* this.prove(unexplained, (leaf) => this.otherSuspects(leaf));
+    const more = yield* this.prove(unexplained, (leaf) => this.otherSuspects(leaf).slice(0, MOST_SUSPECTS));
     for (const leaf of fresh) this.pieces.set(leaf, [...(pieces.get(leaf) ?? []), ...(more.get(leaf) ?? [])]);
     const origins: Origin[] = [];
     for (const question of questions) {
@@ -98,7 +99,7 @@ export class Tracer {
   }
 
   private prove(leaves: readonly Leaf[], suspects: (leaf: Leaf) => Suspect[]): Runs<Map<Leaf, Piece[]>> {
-    const suspectsOf = new Map(leaves.map((leaf) => [leaf, suspects(leaf).slice(0, MOST_SUSPECTS)]));
+    const suspectsOf = new Map(leaves.map((leaf) => [leaf, suspects(leaf)]));
     return this.prober.prove(suspectsOf, this.plain, (leaf) => this.isOpen(leaf));
   }
 
@@ -134,7 +135,12 @@ export class Tracer {
     return { spot, field, leaf, depth: chosen.path.length - field.path.length };
   }
 
+  /** Leaves with the same text and key share one list. */
   private alikeValues(leaf: Leaf): Suspect[] {
+    return cached(this.alike, `${leaf.field.key} ${textOf(leaf)}`, () => this.findAlikeValues(leaf));
+  }
+
+  private findAlikeValues(leaf: Leaf): Suspect[] {
     const text = textOf(leaf);
     const shared = ({ written }: Suspect): number => sharedSteps(written?.field, leaf.field);
     const rank = (suspect: Suspect): number => (suspect.text === text ? 1000 + shared(suspect) : suspect.text.length);
@@ -145,7 +151,8 @@ export class Tracer {
           ? suspect.text === text && shared(suspect) > 0
           : hasWord(text, suspect.text) || (text.length > 50 && text.includes(suspect.text.slice(0, 30))),
       )
-      .sort((a, b) => rank(b) - rank(a));
+      .sort((a, b) => rank(b) - rank(a))
+      .filter((suspect, index) => index < MOST_SUSPECTS || suspect.text === text);
   }
 
   /** For a leaf that no value matches: the values that its actions name, keys, and the words of templates. */
