@@ -77,3 +77,12 @@ test('kubefit-ignore comments silence what they did', () =>
     ['wrong-type', '4'],
     ['wrong-type', '6'],
   ]));
+
+test('CRDs that were imported in format 2 are in force, and are no inventory', () => {
+  const pool = 'apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: a}\nspec: {model: a, min: 9}\n';
+  const files = { 'main.yaml': pool, 'kubefit-crds.yaml': stored('crds-2.yaml') };
+  expect(findingsOf(files)).toMatchObject([{ rule: 'failed-crd-rule', severity: 'error', text: '9' }]);
+  const { service, path } = project(files);
+  expect(ownInventory(service.scopeOf(path), [])).toBeUndefined();
+  expect(service.fileAt(`${ROOT}/kubefit-crds.yaml`).objects[0].outline).toBeDefined();
+});
