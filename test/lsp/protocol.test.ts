@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/node';
+import { claim, documents, request } from '../preview/fixtures';
 import { withClient } from '../support/languageClient';
 import { MIGRATED_CLAIM, OLD_CLAIM, POD, TWO_CARDS, WRONG_TYPE, slice } from '../support/manifests';
 import { inScratch, writeFiles } from '../support/scratch';
@@ -28,6 +29,19 @@ test("a slice's edits, deletion and return reach a claim in another file", () =>
     await client.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: client.uri('renamed.yaml'), type: 1 }] });
     await client.diagnostics('claim.yaml', count(1));
   }));
+
+test('a driver schema that is not open is found, with its sample', () => {
+  const schema = readFileSync(new URL('../formats/driver-1-additions.yaml', import.meta.url), 'utf8');
+  const config = 'inventory: [sample:chips.example.org]\n';
+  return session({ 'vendor/chips.kubefit-driver.yaml': schema, '.kubefit.yaml': config }, {}, async (client) => {
+    await client.open('.kubefit.yaml', `${config}stok: true\n`);
+    const isStray = (diagnostics) => diagnostics.length === 1 && diagnostics[0].message.includes('stok');
+    await client.diagnostics('.kubefit.yaml', isStray);
+    await client.open('claim.yaml', documents(claim([request({ deviceClassName: 'chips', count: 2 })])));
+    const [{ command }] = await client.ask('codeLens', 'claim.yaml');
+    expect(command.title).toMatch(/Fits on 3 of 3 nodes.*chips.example.org/);
+  });
+});
 
 test('a client that pulls is asked to pull again, and gets no push', () => {
   const capabilities = { textDocument: { diagnostic: {} }, workspace: { diagnostics: { refreshSupport: true } } };

@@ -120,7 +120,9 @@ export class Service {
 
   /** Whether a file has anything about which other files could tell: an object, a patch or a device request. */
   needsWorkspace(path: string): boolean {
-    const { target } = this.configFor(path);
+    const { target, file, inventory } = this.configFor(path);
+    // A sample with a driver's name is in a schema that has yet to be found.
+    if (path === file && inventory.some((entry) => /^sample:.*\./.test(entry))) return true;
     const contents = this.workspace.files.peek(path)?.documents.flatMap(contentsOf) ?? [];
     return contents.some(
       (object) =>
