@@ -171,7 +171,8 @@ class Labels {
 
   private outcomeOf(standing: Standing, each: string): string {
     const { state, node } = standing;
-    if (state === 'error' || state === 'unknown') return state === 'error' ? 'error' : 'not decided';
+    if (state === 'error') return isRefusedByDriver(this.analysis) ? 'refused' : 'error';
+    if (state === 'unknown') return 'not decided';
     const gets = node.pods > 0 ? `${this.many(node.pods)}${each}` : '';
     return [gets, state === 'blocked' ? '' : this.roomOf(standing, gets ? '' : each)].filter(Boolean).join(' · ');
   }

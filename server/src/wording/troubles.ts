@@ -51,10 +51,15 @@ export function troubleText(trouble: Trouble): string {
       return `Request ${trouble.option.name} asks for all devices, and those on ${trouble.node} do not all have ${kind === 'match' ? 'the same' : 'a different'} ${attribute}.`;
     }
     case 'driver-refuses': {
-      const { rule, got, total, node } = trouble;
+      const { rule, got, total, node, claim, option } = trouble;
+      const advice = claim.isImplicit
+        ? ` Ask for ${total}.`
+        : option?.count === 'all'
+          ? ''
+          : ' Ask with allocationMode: All.';
       return rule.kind === 'gate-off'
         ? `The driver ${rule.driver} refuses these parameters with its feature gate ${rule.gate} off, so a pod is scheduled but never starts.`
-        : `The driver ${rule.driver} takes only a claim for all of a node's devices, and on ${node} this one gets ${got} of ${total}. The scheduler does not know that, so a pod that it puts there never starts.`;
+        : `The driver ${rule.driver} takes only a claim for all of a node's devices, and on ${node} this one gets ${got} of ${total}. The scheduler does not know that, so a pod that it puts there never starts.${advice}`;
     }
     case 'all-with-counters':
       return `Request ${trouble.option.name} asks for all devices, and some draw on counters. That crashes the allocator of 1.35; ask for a count instead.`;
