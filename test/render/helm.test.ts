@@ -53,6 +53,16 @@ describe.skipIf(lacksPrograms)('a finding in a chart', () => {
       }),
       'templates/_h.tpl:2 _x [invalid-name]',
     ],
+    [
+      'a value that loses a space on the way',
+      chart('a: "Web "\n', '  hostname: {{ .Values.a | trunc 63 }}'),
+      'values.yaml:1 "Web " [invalid-name]',
+    ],
+    [
+      'a value that spoils two fields, once',
+      chart('a: Web\n', '  hostname: {{ .Values.a }}\n  serviceAccountName: {{ .Values.a }}'),
+      'values.yaml:1 Web [invalid-name]',
+    ],
     ['an anchor', chart('base: &p always\npolicy: *p\n', POLICY), 'values.yaml:1 always [invalid-enum]'],
     [
       'a default in an action',

@@ -149,7 +149,7 @@ export class Tracer {
         // Switches and empty values are many, and changing one changes what the template does.
         suspect.is === 'other' || suspect.text === ''
           ? suspect.text === text && shared(suspect) > 0
-          : hasWord(text, suspect.text) || (text.length > 50 && text.includes(suspect.text.slice(0, 30))),
+          : hasWord(text, suspect.text.trim()) || (text.length > 50 && text.includes(suspect.text.slice(0, 30))),
       )
       .sort((a, b) => rank(b) - rank(a))
       .filter((suspect, index) => index < MOST_SUSPECTS || suspect.text === text);
@@ -170,7 +170,10 @@ export class Tracer {
     return [
       ...words
         .map((word) => cached(this.others, `${word.location.path} ${word.location.start}`, () => word))
-        .sort((a, b) => b.text.length - a.text.length),
+        .sort(
+          (a, b) =>
+            Number(ODD_CHARACTER.test(b.text)) - Number(ODD_CHARACTER.test(a.text)) || b.text.length - a.text.length,
+        ),
       ...this.values().filter((value) => !tried.has(value) && named.has(`${value.written?.field.key}`)),
     ];
   }

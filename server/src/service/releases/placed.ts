@@ -83,8 +83,10 @@ export function carriedTo(file: ManifestFile, all: readonly Placed[]): Placed[] 
 
 /** A line of a helper or a base reaches many objects and releases, and is one mistake. */
 function identityOf({ start, end, finding: { rule, severity, report } }: Placed): string {
-  const isAboutField = severity === 'error' && report.path.length > 0;
-  return JSON.stringify([start, end, rule, isAboutField ? report.path.at(-1) : report.message]);
+  const { document, path, message } = report;
+  if (severity !== 'error' || path.length === 0) return JSON.stringify([start, end, rule, message]);
+  // Fields that are missing share the place of their parent.
+  return JSON.stringify([start, end, document.root.at(...path).value === undefined && path.at(-1)]);
 }
 
 function inReleases(names: readonly string[]): string {
