@@ -159,6 +159,13 @@ describe('a fix that cannot be sure of an overlay is unsafe, and names it', () =
     expect(titleOf(template(), `${add}, value: []`, `${add}/-, value: {}`)).toContain('also changes');
   });
 
+  test('a target that would come to select an object that is migrated in the same run', () => {
+    const prod = `patches:\n${inline(`- {op: add, path: ${REQUEST}/exactly/count, value: 2}`, 'version: v1beta2')}`;
+    const files = overlay([template('v1beta2'), template('v1beta1', FLAT, 'old')], prod);
+    expect(firstFix(files).title).toContain('may then also select the ResourceClaimTemplate old');
+    expect(fixedTexts(files)['prod/kustomization.yaml']).toBe(files['prod/kustomization.yaml']);
+  });
+
   test('a patch whose base is out of view', () => {
     const files = { 'kustomization.yaml': `resources: [https://example.com/a.yaml]\npatches:\n${inline(claim)}` };
     expect(firstFix(files)).toMatchObject({ safety: 'unsafe', title: expect.stringContaining('not in view') });

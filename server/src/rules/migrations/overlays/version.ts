@@ -74,7 +74,7 @@ export class VersionChange {
 
   /** An amendment that is edited no longer suits the other objects that it is for, unless they come along. */
   private includeOthers(edited: Amendment): void {
-    const { following, from, to } = this;
+    const { following, from } = this;
     const { builds } = following;
     if (this.widened.has(edited)) return;
     this.widened.add(edited);
@@ -86,13 +86,13 @@ export class VersionChange {
         following.doubt(selection, 'may also apply it to an object that is not in view');
       for (const object of objects.filter((each) => !this.objects.has(each))) {
         const wasMatched = matchesVersion(selection, object.apiVersion);
-        if (!wasMatched && object.apiVersion !== to) continue;
+        // One of a third version is selected as soon as it is migrated too, which may be in the same run.
         const isAlike = wasMatched && object.apiVersion === from && object.kind === this.first.kind;
         if (isAlike && this.objects.size < MOST_TOGETHER) this.include(object);
         else
           following.doubt(
             selection,
-            `${wasMatched ? 'also' : 'then also'} selects the ${object.kind} ${object.name ?? ''}`.trimEnd(),
+            `${wasMatched ? 'also selects' : 'may then also select'} the ${object.kind} ${object.name ?? ''}`.trimEnd(),
           );
       }
     }
