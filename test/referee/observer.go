@@ -160,7 +160,7 @@ func (o *observer) RunScorePlugins(ctx context.Context, state fwk.CycleState, po
 		}
 	}
 	winner := o.choose(namesWith[top], top)
-	scores[slices.IndexFunc(scores, func(node nodeScores) bool { return node.Name == winner })].Randomizer = 1
+	breakTieFor(&scores[slices.IndexFunc(scores, func(node nodeScores) bool { return node.Name == winner })])
 	return scores, status
 }
 

@@ -6,6 +6,8 @@ package main
 
 import (
 	"context"
+	"time"
+	_ "unsafe"
 
 	v1 "k8s.io/api/core/v1"
 	"k8s.io/apiserver/pkg/registry/rest"
@@ -23,6 +25,12 @@ type (
 	preFilterResult = framework.PreFilterResult
 	nodeScores      = framework.NodePluginScores
 )
+
+//go:linkname neverExitWatch k8s.io/client-go/tools/cache.neverExitWatch
+var neverExitWatch <-chan time.Time
+
+// Virtual time stands still while an informer waits on a channel that was made outside the bubble.
+func init() { neverExitWatch = nil }
 
 func releaseStrategies(namespaces typedcore.NamespaceInterface) map[string]rest.RESTCreateStrategy {
 	return map[string]rest.RESTCreateStrategy{
@@ -50,3 +58,5 @@ func newEvaluator(checks []policy.Check) (policy.Evaluator, error) {
 func kubeletAdmits(_ context.Context, node func() (*v1.Node, error), pod *kubeletlifecycle.PodAdmitAttributes) bool {
 	return kubeletlifecycle.NewPredicateAdmitHandler(node, noEviction{}, noPluginResources).Admit(pod).Admit
 }
+
+func breakTieFor(node *nodeScores) { node.TotalScore++ }

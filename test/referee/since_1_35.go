@@ -28,3 +28,5 @@ func isInvalidPool(err error) bool { return errors.Is(err, structured.ErrFailedA
 func newEvaluator(checks []policy.Check) (policy.Evaluator, error) {
 	return policy.NewEvaluator(checks, nil)
 }
+
+func breakTieFor(node *nodeScores) { node.Randomizer = 1 }

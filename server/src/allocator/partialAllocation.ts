@@ -31,8 +31,8 @@ export class PartialAllocation {
 
   /** The counters that a pick of the unit would draw on now. */
   countersDue(unit: Unit): readonly Consumption[] {
-    const paysOnce = unit.device.allowMultipleAllocations && unit.behaviour.countsSharesOnce;
-    return paysOnce && (this.isPicked(unit) || this.ledger.hasPaid(unit)) ? [] : unit.counters;
+    const hasPaid = unit.device.allowMultipleAllocations && (this.isPicked(unit) || this.ledger.hasPaid(unit));
+    return hasPaid ? [] : unit.counters;
   }
 
   hasCounters(unit: Unit): boolean {

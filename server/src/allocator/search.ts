@@ -146,11 +146,11 @@ class Search {
   }
 }
 
-/** `All` settles its devices before the search starts, and passes over those that are short of capacity. */
+/** `All` settles its devices before the search starts, and may pass over those that are short of capacity. */
 function settleAll(choice: Choice, ledger: Ledger): Choice {
   if (choice.option.count !== 'all') return choice;
-  const hasCapacity = ({ charges }: Candidate): boolean =>
-    charges.every((draw) => draw.amount <= ledger.left(draw.consumable));
+  const hasCapacity = ({ charges, unit }: Candidate): boolean =>
+    unit.behaviour.allIncludesFullDevices || charges.every((draw) => draw.amount <= ledger.left(draw.consumable));
   const candidates = choice.candidates.filter(hasCapacity);
   return { ...choice, candidates, count: candidates.length };
 }

@@ -153,6 +153,7 @@ export class Selectors {
         consumableCapacity: this.gateIsOn('DRAConsumableCapacity'),
         listAttributes: this.gateIsOn('DRAListTypeAttributes'),
         isRevised: this.release.behaviour.hasRevisedCel,
+        lacksListExtensions: this.release.behaviour.lacksListExtensions,
       }),
     );
   }

@@ -162,13 +162,20 @@ export class SliceReader {
       index,
       attributes: this.qualified(body.get('attributes'), slice.driver, (value) => this.readAttribute(value)),
       capacity: this.qualified(body.get('capacity'), slice.driver, (value, key) => this.readCapacity(value, key)),
-      allowMultipleAllocations: this.gateIsOn('DRAConsumableCapacity') && flag(body.get('allowMultipleAllocations')),
+      allowMultipleAllocations: this.isShareable(body.get('allowMultipleAllocations')),
       consumes: this.gateIsOn('DRAPartitionableDevices') ? this.readConsumption(body.get('consumesCounters')) : NONE,
       taints: this.gateIsOn('DRADeviceTaints') ? list(body.get('taints')).map(readTaint) : NONE,
       reach,
       bindsToNode: binding && flag(body.get('bindsToNode')),
       bindingConditions: binding ? list(body.get('bindingConditions')).map(text) : NONE,
     };
+  }
+
+  private isShareable(written: Field): boolean {
+    const isShareable = this.gateIsOn('DRAConsumableCapacity') && flag(written);
+    if (isShareable && this.release.behaviour.mixesUpCapacities)
+      throw new Unreadable(written, `is not simulated for ${this.release.name}, which mixes up devices' capacities`);
+    return isShareable;
   }
 
   private qualified<T>(map: Field, driver: string, read: (value: Field, key: string) => T): Map<string, T> {

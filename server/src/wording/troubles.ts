@@ -65,6 +65,8 @@ export function troubleText(trouble: Trouble): string {
       return `Request ${trouble.option.name} asks for all devices, and some draw on counters. That crashes the allocator of 1.35; ask for a count instead.`;
     case 'all-in-later-alternative':
       return `Request ${trouble.option.name} asks for all devices and is not the first alternative. Before 1.36 the scheduler then mixes the alternatives up.`;
+    case 'capacities-mixed-up':
+      return `Request ${trouble.option.name} asks for capacity. Before 1.35 the scheduler may measure that against the wrong device.`;
     case 'all-with-broken-pool':
       return `Request ${trouble.option.name} asks for all devices, but pool ${poolText(trouble.pool).join(': ')}.`;
   }

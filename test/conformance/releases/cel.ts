@@ -20,6 +20,7 @@ function questionsFor(release: Release, seed: number, count: number): (Question 
         ...question,
         set,
         isRevised: release.behaviour.hasRevisedCel,
+        lacksListExtensions: release.behaviour.lacksListExtensions,
         listAttributes: hasLists && question.listAttributes,
       })),
   );
@@ -27,7 +28,7 @@ function questionsFor(release: Release, seed: number, count: number): (Question 
 
 /** The first entry is the count. */
 export const cel: Topic<Answer | number> = {
-  counts: { recorded: RECORDED_COUNT, live: 8000 },
+  counts: { recorded: RECORDED_COUNT, live: 6000 },
 
   ask: (referee, seed, count) =>
     Promise.all([

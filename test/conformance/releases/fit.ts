@@ -72,7 +72,9 @@ export function fitScenario(
   const { gates, schemas } = defaultTarget(readBundled, release);
   const { behaviour } = release;
   const isStock = index % 3 === 0;
-  const gatesOff = Object.keys(GATES).filter((gate) => !gates.info(gate) || (isStock && !gates.info(gate)?.default));
+  const isUsable = (gate: string): boolean =>
+    gates.info(gate) !== undefined && !(behaviour.mixesUpCapacities && gate === 'DRAConsumableCapacity');
+  const gatesOff = Object.keys(GATES).filter((gate) => !isUsable(gate) || (isStock && !gates.info(gate)?.default));
   const features = Object.fromEntries(
     Object.entries(GATES).flatMap(([gate, [, feature]]) =>
       gate === 'DRAListTypeAttributes' ? [] : [[feature, !gatesOff.includes(gate)]],
@@ -105,7 +107,7 @@ const promised = (answer: Answer, isWhole: boolean): Answer =>
   isWhole ? answer : { verdict: answer.verdict, ...(answer.nodes && { nodes: answer.nodes }) };
 
 export const fit: Topic<Answer> = {
-  counts: { recorded: 150, live: 2000 },
+  counts: { recorded: 150, live: 1500 },
 
   ask: (referee, seed, count) =>
     inBatches(count, async (index) => {

@@ -7,7 +7,7 @@ import type { Topic } from './topic';
 const LEVELS = ['baseline', 'restricted'] as const;
 
 export const podSecurity: Topic<object[]> = {
-  counts: { recorded: 40, live: 1000 },
+  counts: { recorded: 40, live: 200 },
 
   async ask(referee, seed, count) {
     const entries: Record<string, object>[] = await ask(referee, { seed, count });

@@ -6,7 +6,10 @@ import { RECORDED_SEED } from './topic';
 import { TOPICS } from './topics';
 
 /** Every recorded answer that Kubefit does not give. Remove a line when its miss is mended. */
-const KNOWN_MISSES: Record<string, string[]> = { '1.35 validation': ['caught elsewhere: mutant 310'] };
+const KNOWN_MISSES: Record<string, string[]> = {
+  '1.34 validation': ['missed: mutant 410', 'caught elsewhere: mutant 180'],
+  '1.35 validation': ['caught elsewhere: mutant 310'],
+};
 
 describe.each(releasesOf('others'))('Kubernetes $name gave the answers that Kubefit gives', (release) => {
   test.each(Object.keys(TOPICS))('%s', (name) => {

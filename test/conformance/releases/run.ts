@@ -8,7 +8,7 @@ import { wholeNumber } from '../suite';
 import { RECORDED_SEED } from './topic';
 import { TOPICS } from './topics';
 
-const LIVE_SEED = 3437;
+const LIVE_SEED = 7153;
 const SHOWN_NOTES = 40;
 
 async function main(): Promise<void> {

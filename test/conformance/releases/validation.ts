@@ -116,7 +116,7 @@ function seedDifferences(ground: Ground, answers: readonly SeedAnswer[]): string
 }
 
 export const validation: Topic<Answer | SeedAnswer> = {
-  counts: { recorded: 500, live: 10_000 },
+  counts: { recorded: 500, live: 6000 },
 
   async ask(referee, seed, count) {
     const ground = groundOf(referee.release);

@@ -24,7 +24,11 @@ export interface ClaimLocation {
 /** Why the verdict is `error` or `unknown`. */
 export type Trouble =
   | Halt
-  | { readonly kind: 'missing-class' | 'all-in-later-alternative'; readonly claim: Claim; readonly option: Option }
+  | {
+      readonly kind: 'missing-class' | 'all-in-later-alternative' | 'capacities-mixed-up';
+      readonly claim: Claim;
+      readonly option: Option;
+    }
   /** `refusal` is the compiler's message. With no `path`, the selector is in the class. */
   | {
       readonly kind: 'invalid-selector';

@@ -45,7 +45,7 @@ export function countPlace(claim: Claim, option: Option): ClaimLocation {
   return option.count > 1 ? { claim, path: itemAt(option.countPaths, 0) } : classPlace(claim, option);
 }
 
-/** A class that is not to be found, a selector that the API server would refuse, or an alternative with no certain outcome. */
+/** A class that is not to be found, a selector that the API server would refuse, or a request with no certain outcome. */
 export function troubleWithSelectors(claims: readonly Claim[], selectors: Selectors): Trouble | undefined {
   const options = optionsOf(claims);
   for (const { claim, option } of options) {
@@ -60,6 +60,9 @@ export function troubleWithSelectors(claims: readonly Claim[], selectors: Select
     const refusal = deviceClass.selectors.map((expression) => selectors.refusalOf(expression)).find(Boolean);
     if (refusal !== undefined) return { kind: 'invalid-selector', claim, option, refusal };
   }
+  const measured =
+    selectors.release.behaviour.mixesUpCapacities && options.find(({ option }) => option.capacity.size > 0);
+  if (measured) return { kind: 'capacities-mixed-up', claim: measured.claim, option: measured.option };
   const erratic =
     selectors.release.behaviour.mixesUpAlternatives &&
     options.find(({ request, option }) => option.count === 'all' && option !== request.options[0]);

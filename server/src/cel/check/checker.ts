@@ -289,7 +289,9 @@ class Checker<Input> {
       }
       case 'sortBy': {
         const type = this.visit(body);
-        if (!parseTypes(ORDERED_TYPES.join()).some((ordered) => this.unifier.accepts([type], [ordered])))
+        if (this.environment.lacksListExtensions)
+          this.report(body, { message: '`sortBy` comes with Kubernetes 1.35.' });
+        else if (!parseTypes(ORDERED_TYPES.join()).some((ordered) => this.unifier.accepts([type], [ordered])))
           this.report(body, { message: `\`sortBy\` cannot order by ${this.show(type)}.` });
         return target.name === 'list' ? target : isDynamic(type) ? DYN : makeType('list', DYN);
       }

@@ -4,7 +4,7 @@ import { parseQuantity } from '../../kube/quantity';
 import { parseSemver } from '../../kube/semver';
 import { dottedName, stringLiteral } from '../ast';
 import type { Binary, Call, Expr, Index, Loop, Select, Span, Unary } from '../ast';
-import type { Environment, Overload } from '../library/environment';
+import { type Environment, LIST_EXTENSIONS, type Overload } from '../library/environment';
 import { MACRO_FORMS, isLoopMacro } from '../syntax/macros';
 import { formatType, isDynamic, makeType, sameKind, type Type } from '../types';
 
@@ -101,6 +101,8 @@ export function unknownFunction(
   const { noun, gated } = environment.wording;
   const needsGate = gated?.get(name.text);
   if (needsGate) return { span: name, message: needsGate };
+  if (environment.lacksListExtensions && LIST_EXTENSIONS.includes(written))
+    return { span, message: `\`${written}\` comes with Kubernetes 1.35.` };
   const message = `${capitalised(noun)}s have no function \`${written}\`.`;
   const [, order] = /^(?:is)?(greater|less)(?:Than)?OrEquals?(?:To)?$/i.exec(written) ?? [];
   if (order) {

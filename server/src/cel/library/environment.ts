@@ -54,6 +54,8 @@ export interface Declarations<Input> {
   readonly library?: readonly FunctionSpec[];
   /** It is of the later revision of CEL, which `revisions.ts` describes. */
   readonly isRevised?: boolean;
+  /** It is of a release that has none of `LIST_EXTENSIONS`. */
+  readonly lacksListExtensions?: boolean;
   /** The most that an expression may have and cost, where that is not as for a device selector. */
   readonly limits?: { readonly bytes: number; readonly cost: bigint };
   /** For a CRD, Kubernetes sizes any name as it does `self`, even a type's or that of an item of a computed list. */
@@ -122,10 +124,15 @@ const loadBase = once((): Pick<Environment, 'functions' | 'typeNames' | 'message
 
 const revisedFunctions = once(() => revised(loadBase().functions));
 
+export const LIST_EXTENSIONS = ['distinct', 'flatten', 'lists.range', 'reverse', 'slice', 'sort', 'sortBy'];
+const earlyFunctions = once(
+  () => new Map([...loadBase().functions].filter(([name]) => !LIST_EXTENSIONS.includes(name))),
+);
+
 /** All environments share the libraries, which are loaded on first use. */
 export function createEnvironment<Input>(declarations: Declarations<Input>): Environment<Input> {
   const base = loadBase();
-  const { library, isRevised } = declarations;
-  const shared = isRevised ? revisedFunctions() : base.functions;
+  const { library, isRevised, lacksListExtensions } = declarations;
+  const shared = isRevised ? revisedFunctions() : lacksListExtensions ? earlyFunctions() : base.functions;
   return { ...declarations, ...base, functions: library ? withFunctions(shared, library) : shared };
 }

@@ -19,6 +19,8 @@ export interface SelectorFeatures {
   readonly listAttributes: boolean;
   /** The release has the later revision of CEL. */
   readonly isRevised?: boolean;
+  /** The release has no `sort`, `flatten` and the like. */
+  readonly lacksListExtensions?: boolean;
   /** It gives the value of a derived attribute, where a selector gives true or false. */
   readonly derivesAttribute?: boolean;
 }
@@ -124,13 +126,16 @@ export function featuresKey({
   consumableCapacity,
   listAttributes,
   isRevised,
+  lacksListExtensions,
   derivesAttribute,
 }: SelectorFeatures): string {
-  return [consumableCapacity, listAttributes, isRevised, derivesAttribute].map((isOn) => (isOn ? 1 : 0)).join('');
+  return [consumableCapacity, listAttributes, isRevised, lacksListExtensions, derivesAttribute]
+    .map((isOn) => (isOn ? 1 : 0))
+    .join('');
 }
 
 export function selectorEnvironment(features: SelectorFeatures): Environment<SelectorDevice> {
-  const { consumableCapacity, listAttributes, isRevised, derivesAttribute } = features;
+  const { consumableCapacity, listAttributes, isRevised, lacksListExtensions, derivesAttribute } = features;
   const attribute = listAttributes ? 'dyn' : 'any';
   const isBoolean = (type: Type): boolean =>
     (type.name === 'bool' && (isRevised || !type.nullable)) || type.name === attribute;
@@ -139,6 +144,7 @@ export function selectorEnvironment(features: SelectorFeatures): Environment<Sel
       variables: new Map([['device', deviceVariable(attribute, consumableCapacity)]]),
       library: listAttributes ? [isRevised ? REVISED_INCLUDES : INCLUDES] : undefined,
       isRevised,
+      lacksListExtensions,
       checkResult: (type, tree) =>
         derivesAttribute ? notAnAttribute(type, listAttributes) : isBoolean(type) ? undefined : notBoolean(type, tree),
       wording: derivesAttribute ? { ...WORDING, noun: 'expression' } : WORDING,

@@ -37,7 +37,8 @@ export interface ClusterSelector {
 /** Compiles for the target. A selector that treats an attribute as a list is taken to mean it. */
 export function compileForCluster(text: string, target: Target, derivesAttribute = false): ClusterSelector {
   const consumableCapacity = target.gateState('DRAConsumableCapacity') !== 'off';
-  const common = { consumableCapacity, derivesAttribute, isRevised: target.release.behaviour.hasRevisedCel };
+  const { hasRevisedCel: isRevised, lacksListExtensions } = target.release.behaviour;
+  const common = { consumableCapacity, derivesAttribute, isRevised, lacksListExtensions };
   const lists = target.gateState(LIST_GATE);
   const selector = compileSelector(text, { ...common, listAttributes: lists === 'on' });
   const needsLists = ({ node }: Problem): boolean =>

@@ -18,6 +18,8 @@ export function behaviourOf(minor: number) {
     checksCapacitySigns: minor >= 37,
     /** An init container that is no sidecar may not ask to be restarted for a resize. */
     refusesResizeOfInitContainers: minor >= 36,
+    /** A new expression may not yet use `sort`, `flatten` and the other extensions for lists. */
+    lacksListExtensions: minor <= 34,
     /** CEL is of the revision that `cel/library/revisions.ts` describes. */
     hasRevisedCel: minor >= 37,
 
@@ -31,14 +33,16 @@ export function behaviourOf(minor: number) {
     takesDevicesOnce: minor >= 36,
     /** A device that is passed over for a taint or a constraint gives its counters back. */
     returnsCounters: minor >= 36,
-    /** A shareable device draws on its counters for all its shares together, or else for each share of one pod. */
-    countsSharesOnce: minor >= 35,
+    /** A share is measured against the capacity of another device of the slice. */
+    mixesUpCapacities: minor <= 34,
     /** The counters of a device that other pods share stay taken. */
     sharesHoldCounters: minor >= 36,
     /** `All` on a device that draws on counters makes the allocator crash. */
     crashesOnAllWithCounters: minor === 35,
     /** `All` in a later entry of `firstAvailable` is met partly with the settings of another entry. */
     mixesUpAlternatives: minor <= 35,
+    /** `All` fails on a shareable device that has too little capacity left. Before, it passed over it. */
+    allIncludesFullDevices: minor >= 37,
     /** Whose values `distinctAttribute` keeps apart. */
     distinguishes: minor >= 37 ? 'devices' : minor >= 35 ? 'requests' : 'nothing',
     /** Counters are kept by the pool's name alone, so those of two drivers can get mixed up. */

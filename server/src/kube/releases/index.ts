@@ -21,6 +21,7 @@ export const DEFAULT_RELEASE = release('1.36.3', 'scheduling.k8s.io/v1alpha2');
 
 /** Oldest first. */
 export const RELEASES: readonly Release[] = [
+  release('1.34.4'),
   release('1.35.4', 'scheduling.k8s.io/v1alpha1'),
   DEFAULT_RELEASE,
   release('1.37.2', 'scheduling.k8s.io/v1beta1'),
