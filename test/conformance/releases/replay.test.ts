@@ -7,7 +7,7 @@ import { TOPICS } from './topics';
 
 /** Every recorded answer that Kubefit does not give. Remove a line when its miss is mended. */
 const KNOWN_MISSES: Record<string, string[]> = {
-  '1.34 validation': ['missed: mutant 410', 'caught elsewhere: mutant 180'],
+  '1.34 validation': ['caught elsewhere: mutant 180'],
   '1.35 validation': ['caught elsewhere: mutant 310'],
 };
 

@@ -19,8 +19,10 @@ export function selectorHoldersOf(object: KubeObject): Field[] {
 }
 
 /** Wherever the object has selectors or requests. In Kubernetes' own kinds only the API's places count. */
-export const selectorListsOf = forLatestObject((object, { schemas }: Target): readonly SelectorList[] => {
-  if (isLoose(object) || !schemas.isBuiltInGroup(object.group)) return selectorListsByShape(object);
+export const selectorListsOf = forLatestObject((object, target: Target): readonly SelectorList[] => {
+  if (isLoose(object) || !target.schemas.isBuiltInGroup(object.group)) return selectorListsByShape(object);
+  if (object.kind === 'DeviceTaintRule' && target.release.behaviour.taintRulesHaveSelectors)
+    return [selectorListIn(object.root.at('spec', 'deviceSelector'))];
   return SELECTOR_KINDS.includes(object.kind) ? selectorHoldersOf(object).map(selectorListIn) : [];
 });
 

@@ -8,6 +8,7 @@ export function behaviourOf(minor: number) {
     countersInOwnSlices: minor >= 35,
     mostDeviceTaints: minor >= 35 ? 16 : 4,
     deviceTaintEffects: ['NoSchedule', 'NoExecute', ...(minor >= 35 ? ['None'] : [])],
+    taintRulesHaveSelectors: minor <= 34,
     /** With `DeclarativeValidationTakeover` on, a toleration in a ResourceClaim must name its effect. */
     tolerationMayNeedEffect: minor === 35,
     /** Admission refuses a PodGroup whose Workload, or its template, is missing. */
