@@ -67,11 +67,11 @@ test('of two spellings of a field, neither is renamed safely', () => {
   ]);
 });
 
-test.each([
-  ['{ all: {} }', 'safe'],
-  ['{ all: false }', 'unsafe'],
-  ['{ all: {}, single: {} }', 'unsafe'],
-])('the fix for disruptionMode: %s is %s', (mode, safety) => {
-  const group = `apiVersion: scheduling.k8s.io/v1alpha2\nkind: PodGroup\nmetadata:\n  name: a\nspec:\n  schedulingPolicy: { gang: { minCount: 2 } }\n  disruptionMode: ${mode}\n`;
-  expect(offersFor(group)).toContain(`${safety}: Set \`disruptionMode\` to \`PodGroup\``);
-});
+// The map is the form of 1.37, and a fix that leads back is never safe.
+test.each(['{ all: {} }', '{ all: false }', '{ all: {}, single: {} }'])(
+  'the fix for disruptionMode: %s is unsafe',
+  (mode) => {
+    const group = `apiVersion: scheduling.k8s.io/v1alpha2\nkind: PodGroup\nmetadata:\n  name: a\nspec:\n  schedulingPolicy: { gang: { minCount: 2 } }\n  disruptionMode: ${mode}\n`;
+    expect(offersFor(group)).toContain('unsafe: Set `disruptionMode` to `PodGroup`');
+  },
+);

@@ -43,7 +43,7 @@ export const DRA_CASES = [
   row('v1alpha3 taint rule', 'deprecated-kind', 'unsafe', dra('v1alpha3', 'DeviceTaintRule', `spec: {deviceSelector: {driver: cards.example.org}, ${TAINT}}`)),
   row('taint rule by class', 'removed-dra-field', 'none', dra('v1beta2', 'DeviceTaintRule', `spec: {deviceSelector: {deviceClassName: cards}, ${TAINT}}`)),
   row('taint rule by selector', 'removed-dra-field', 'none', dra('v1beta2', 'DeviceTaintRule', `spec: {deviceSelector: {${SELECTORS}}, ${TAINT}}`)),
-  row('v1 taint rule', 'later-api-version', 'safe', dra('v1', 'DeviceTaintRule', `spec: {deviceSelector: {driver: cards.example.org}, ${TAINT}}`)),
+  row('v1 taint rule', 'later-api-version', 'unsafe', dra('v1', 'DeviceTaintRule', `spec: {deviceSelector: {driver: cards.example.org}, ${TAINT}}`)),
   row('v1alpha2 claim', GONE, 'none', dra('v1alpha2', 'ResourceClaim', 'spec: {resourceClassName: cards}')),
   row('v1alpha2 class', GONE, 'none', dra('v1alpha2', 'ResourceClass', 'driverName: cards.example.org')),
   row('v1alpha2 parameters', GONE, 'none', dra('v1alpha2', 'ResourceClaimParameters')),
