@@ -35,7 +35,7 @@ export function describeSyntaxError(source: string, root: Node, error: YAMLError
     const message = 'This line is indented with a tab. YAML allows only spaces.';
     return { kind: 'syntax', start: tab.index, end: tab.index + tab[0].length, message };
   }
-  const slip = strayLine(source, start) ?? overIndented(source, start, error);
+  const slip = strayLine(source, start) ?? overIndented(source, start, error) ?? bracketedText(source, start);
   if (slip) return slip;
   const afterQuotes = /Unexpected .* at node end/.test(error.message) && /["'] *$/.test(source.slice(start - 9, start));
   const message = afterQuotes
@@ -66,6 +66,15 @@ function overIndented(source: string, offset: number, error: YAMLError): ReadPro
   const end = lineEnd + gap.length - 1;
   const message = `\`${key}\` is indented under \`${above}\`, which already has a value. Line it up with \`${above}\`.`;
   return { kind: 'syntax', start: end - key.length, end, message };
+}
+
+/** In `image: {user}/app`, the brace opens a map, and the library complains of what follows it. */
+function bracketedText(source: string, offset: number): ReadProblem | undefined {
+  const { start, text } = lineAt(source, offset);
+  const [, lead, value] = /^([ -]*(?:[\w./-]+: +)?)((?:\{[^{}:]*\}|\[[^[\]:]*\]) *[^\s#,:\]}].*)$/.exec(text) ?? [];
+  if (lead === undefined || value === undefined) return undefined;
+  const message = `A value that starts with \`${value.charAt(0)}\` is read as a ${value.startsWith('{') ? 'map' : 'list'}. If it is text, put it in quotes.`;
+  return { kind: 'syntax', start: start + lead.length, end: start + text.length, message };
 }
 
 /** Files are cut at every `---` that stands alone, so one that is still here has company, which kubectl refuses. */
