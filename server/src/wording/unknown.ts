@@ -4,7 +4,7 @@ import { didYouMean } from '../base/words';
 import type { KubeObject } from '../manifest/objects';
 import { shortageText } from './gangs';
 
-const RENDER = 'Render the template and pass the result to `kubefit fit -`.';
+const RENDER = 'Render it: pass `--render` for a chart, or pipe the result to `kubefit fit -`.';
 const IMPORT = 'Import your cluster with `kubefit import`, or add its ResourceSlices to the workspace.';
 const CORRECT = 'Correct that first.';
 

@@ -72,7 +72,10 @@ function pendingText(layout: Layout): string {
 
 function obstacleOf({ member, obstacle, entries }: Row, { demand }: Staging): string {
   const lead = capitalised(memberText(member));
-  if (obstacle instanceof Unknown) return `${lead}: ${doubtText(obstacle.doubt)}`;
+  if (obstacle instanceof Unknown) {
+    const text = doubtText(obstacle.doubt);
+    return text.includes(memberText(member)) ? text : `${lead}: ${text}`;
+  }
   if (obstacle?.kind === 'trouble') return `${lead}: ${troubleText(obstacle.trouble)}`;
   if (obstacle)
     return `PodGroup ${code(obstacle.group.name ?? '')} waits for ${figure(obstacle.minCount)} pods and has only ${figure(obstacle.pods)}, so none of ${memberText(member)} starts.`;
@@ -85,9 +88,9 @@ function planDoubtText(doubt: PlanDoubt, staging: Staging): string {
     case 'workload':
       return obstacleOf(doubt.row, staging);
     case 'count-unknown':
-      return `The number of pods of ${memberText(doubt.row.member)} is not known. Render its template, or give it with \`--scale\`.`;
+      return `The number of pods of ${memberText(doubt.row.member)} is not known. Use \`--render\` for a chart, or give it with \`--scale\`.`;
     case 'unread':
-      return `A mistake in ${code(doubt.file)} may hide workloads. Correct that first.`;
+      return `A mistake in \`${doubt.file}\` may hide workloads. Correct that first.`;
     case 'over-budget':
       return 'In the order written some pods stay Pending, and the search for an arrangement of them all ran out of budget.';
     case 'too-many-pods':
