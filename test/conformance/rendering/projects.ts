@@ -9,7 +9,7 @@ const FIXTURES = join(dirname(fileURLToPath(import.meta.url)), 'fixtures');
 const chart = (folder, ...values) => ({ chart: folder, values });
 const overlay = (folder) => ({ kustomize: folder });
 
-/** By the name of the checkout. docs/conformance/rendering.md gives the commits. */
+/** By the name of the checkout. docs/conformance.md gives the commits. */
 const PUBLIC = {
   'llm-d-modelservice': ['dra', 'pd', 'cpu'].map((name) =>
     chart('charts/llm-d-modelservice', `examples/values-${name}.yaml`),
