@@ -67,8 +67,28 @@ function finalType(type: StoredType, file: string, enums: ReadonlyMap<StoredType
   return values ? { enum: values } : type;
 }
 
+/** An older release enforces enums that its documents leave out, so those of the default release are tried too. */
+function withEnumOf(known: StoredType | undefined, type: StoredType): StoredType {
+  if (typeof known !== 'object') return type;
+  if (typeof type !== 'string')
+    return 'list' in type && 'list' in known ? { ...type, list: withEnumOf(known.list, type.list) } : type;
+  const values = 'enum' in known ? known.enum : 'suggestions' in known ? known.suggestions : undefined;
+  return type === 'string' && values ? { suggestions: values.filter(Boolean) } : type;
+}
+
+function borrowEnums(definitions: ReadonlyMap<string, StoredDefinition>): void {
+  for (const [name, { fields }] of definitions) {
+    const [file, bare] = splitDefinitionName(name);
+    const path = join(DEFAULT_FOLDER, `${file}.json`);
+    const known = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).definitions[bare]?.fields : undefined;
+    for (const [field, type] of Object.entries(fields))
+      Object.assign(fields, { [field]: withEnumOf(known?.[field], type) });
+  }
+}
+
 async function generate(referee: Referee): Promise<Map<string, string>> {
   const { kinds, openApi } = await describeKinds(referee);
+  if (referee.release.minor < DEFAULT_RELEASE.minor) borrowEnums(openApi.definitions);
   const enums = await enforcedEnums(referee, kinds, openApi.definitions);
   const packages = new Map<string, Record<string, StoredDefinition>>();
   for (const [name, { fields, required }] of [...openApi.definitions].sort(([a], [b]) => (a < b ? -1 : 1))) {
