@@ -125,6 +125,43 @@ describe('a finding says for which releases it holds', () => {
   });
 });
 
+describe('the API server of each release', () => {
+  const refusing = (text, profile = ALL_ON) =>
+    RELEASES.map(({ name }) => name).filter((name) =>
+      findingsOf(on(name, text, profile)).some(({ severity }) => severity === 'error'),
+    );
+  const init = (fields) => `apiVersion: v1
+kind: Pod
+metadata: { name: a }
+spec:
+  containers: [{ name: main, image: app }]
+  initContainers: [{ name: setup, image: tools, ${fields} }]
+`;
+  const RULES = 'restartPolicyRules: [{ action: Restart, exitCodes: { operator: In, values: [1] } }]';
+  const constrained = (constraint) => `${claim('')}    constraints: [{ ${constraint} }]\n`;
+
+  test.each([
+    [init(RULES), ['1.35', '1.36', '1.37']],
+    [init('restartPolicyRules: [{}]'), ['1.35', '1.36', '1.37']],
+    [init(`restartPolicy: Always, ${RULES}`), ['1.34']],
+    [claim('allocationMode: Some'), ['1.34', '1.35', '1.36', '1.37']],
+    [constrained('matchAttribute: A.b/c'), ['1.35', '1.37']],
+    [constrained('distinctAttribute: A.b/c'), ['1.37']],
+    [constrained('matchAttribute: a.b/c, distinctAttribute: "a:b"'), ['1.37']],
+  ])('with all on, %s is refused by %j', (text, releases) => expect(refusing(text)).toEqual(releases));
+
+  test("a sidecar's restart rules need a gate that is on by default from 1.36", () => {
+    expect(refusing(init(`restartPolicy: Always, ${RULES}`), 'stock: true')).toEqual(['1.35']);
+  });
+
+  test('a value is not looked at in a field that is dropped, but its type is', () => {
+    const off = 'featureGates: { DRADeviceTaints: false }';
+    const toleration = (operator) => claim(`tolerations: [{ key: a, operator: ${operator} }]`);
+    expect(refusing(toleration('Gt'), off)).toEqual(['1.34']);
+    expect(refusing(toleration('[]'), off)).toHaveLength(RELEASES.length);
+  });
+});
+
 describe('migrations', () => {
   test('stop at the target', () => {
     checkFindings(on('1.35', WORKLOAD, ALL_ON), []);
@@ -202,6 +239,23 @@ spec:
       .replace('name: right', `name: right, ${share}`);
     const verdictOn = (release) => resultOf(release, job('') + text).verdict;
     expect(['1.36', '1.37'].map(verdictOn)).toEqual(['fits', 'does-not-fit']);
+  });
+
+  test('from a pool that names a device twice, which stops 1.34 on every node', () => {
+    const broken = ['b1', 'b2'].map(
+      (name) => `---
+apiVersion: resource.k8s.io/v1
+kind: ResourceSlice
+metadata: { name: ${name} }
+spec:
+  driver: cards.example.org
+  nodeName: b
+  pool: { name: b, generation: 1, resourceSliceCount: 2 }
+  devices: [{ name: left }]
+`,
+    );
+    const verdictOn = (release) => resultOf(release, job('') + CLUSTER + broken.join('')).verdict;
+    expect(['1.34', '1.35'].map(verdictOn)).toEqual(['error', 'fits']);
   });
 
   test('where 1.34 would mix up capacities', () => {

@@ -69,7 +69,7 @@ export type Abort = { readonly claim: Claim } & (
     }
   | DriverRefusal
   | { readonly kind: 'too-many-devices'; readonly count: number }
-  | { readonly kind: 'all-with-broken-pool'; readonly option: Option; readonly pool: PoolProblem }
+  | { readonly kind: 'all-with-broken-pool' | 'invalid-pool'; readonly option: Option; readonly pool: PoolProblem }
   | { readonly kind: 'all-with-counters'; readonly option: Option }
   | { readonly kind: 'all-against-constraint'; readonly option: Option; readonly constraint: Constraint }
 );

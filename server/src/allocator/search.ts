@@ -174,6 +174,14 @@ function errorAtOutset(problem: Problem, pool: PoolProblem | undefined): Outcome
   return undefined;
 }
 
+/** A search that finds nothing has come to every pool, so also to an invalid one. */
+export function abortAtPool(problem: Problem, pool: PoolProblem | undefined): Abort | undefined {
+  const first = problem[0]?.[0];
+  return first && pool?.fault.kind === 'repeated-device'
+    ? { kind: 'invalid-pool', claim: first.claim, option: first.option, pool }
+    : undefined;
+}
+
 /** Most searches end within a pass or two over the candidates. That much is always granted, and needs no lookahead. */
 function easySteps(problem: Problem): number {
   return 64 + 3 * sum(problem, (choices) => sum(choices, ({ candidates }) => candidates.length));

@@ -150,3 +150,8 @@ export const attributeWithDomain = allOf(
   attributeName,
   must(/\//, 'must have its domain in front, as in "gpu.example.com/model"'),
 );
+
+export const attributeWithLowerCaseDomain = allOf(
+  attributeWithDomain,
+  mustNot(/^[^/]*[A-Z]/, 'must have its domain in lower case'),
+);

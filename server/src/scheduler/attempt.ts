@@ -163,7 +163,8 @@ function mayHideError(simulation: Simulation, kind: number, group: Group): boole
 /** The abort in terms of the node's own devices, and not those of its group. */
 export function abortOn(simulation: Simulation, abort: Abort, node: NodeInfo, after?: number): NodeAbort {
   const where = { node: node.name, after };
-  if (abort.kind === 'all-with-broken-pool') return { ...abort, ...where, pool: node.poolProblem ?? abort.pool };
+  if (abort.kind === 'all-with-broken-pool' || abort.kind === 'invalid-pool')
+    return { ...abort, ...where, pool: node.poolProblem ?? abort.pool };
   if (abort.kind !== 'selector-fails') return { ...abort, ...where };
   return { ...abort, ...where, device: itemAt(simulation.grouper.unitsOf(node), abort.position).device };
 }

@@ -13,6 +13,8 @@ export interface NodeInfo extends NodeFacts {
   /** Absent if only slices name the node. */
   readonly object?: ClusterNode;
   readonly occupancy: Occupancy;
+  /** As the release's behaviour has it. */
+  readonly zeroMeansPlugin?: boolean;
   /** In the order in which the scheduler tries them. */
   readonly pools: PoolView[];
   /** One of the broken pools that it can see. */
@@ -20,8 +22,9 @@ export interface NodeInfo extends NodeFacts {
 }
 
 /** If so, no DeviceClass serves that extended resource there. */
-export function hasFromPlugin({ object }: NodeInfo, resource: string): boolean {
-  return (object?.allocatable.get(resource) ?? 0) > 0;
+export function hasFromPlugin({ object, zeroMeansPlugin }: NodeInfo, resource: string): boolean {
+  const amount = object?.allocatable.get(resource);
+  return amount !== undefined && (amount > 0 || zeroMeansPlugin === true);
 }
 
 /** An inventory laid out by node. */
@@ -54,12 +57,22 @@ function* nodesOf(inventory: Inventory): Steps<NodeInfo[]> {
     if (reach.kind === 'node' || objects.size === 0) for (const name of namedNodes(reach)) names.add(name);
   if (names.size === 0) names.add(ANY_NODE);
   const pods = groupBy(inventory.pods, ({ nodeName }) => nodeName);
+  const { zeroMeansPlugin } = inventory.release.behaviour;
   const nodes: NodeInfo[] = [];
   for (const [index, name] of [...names].sort(compare).entries()) {
     const object = objects.get(name);
     const labels = objects.size === 0 ? undefined : (object?.labels ?? new Map([[HOSTNAME, name]]));
     const occupancy = occupancyOf(pods.get(name) ?? []);
-    yield void nodes.push({ name, index, object, labels, occupancy, pools: [], poolProblem: undefined });
+    yield void nodes.push({
+      name,
+      index,
+      object,
+      zeroMeansPlugin,
+      labels,
+      occupancy,
+      pools: [],
+      poolProblem: undefined,
+    });
   }
   return nodes;
 }

@@ -162,7 +162,7 @@ export class Grouper {
           ? `#${views.of(view)}`
           : this.membersOf(view).map((unit) => texts.of(this.shapeOf(unit, consumables))),
       );
-      return `${parts.join(';')} ${this.withHeld && node.poolProblem !== undefined}`;
+      return `${parts.join(';')} ${this.withHeld && node.poolProblem?.fault.kind}`;
     });
   }
 

@@ -4,7 +4,7 @@ import { type Entries, Ledger } from '../allocator/ledger';
 import { reaches } from '../allocator/nodeMatch';
 import { type Problem, problemFor } from '../allocator/problem';
 import { refusalOf } from '../allocator/driverRules';
-import { type Outcome, solve } from '../allocator/search';
+import { abortAtPool, type Outcome, solve } from '../allocator/search';
 import type { Selectors } from '../allocator/selectors';
 import { cached, compare, itemAt } from '../base/collections';
 import { checkpoint } from '../base/interruption';
@@ -256,14 +256,13 @@ export class Simulation {
   }
 
   private solveIn(kind: number, group: Group, { ledger, ties }: State, budget: Budget): Outcome {
-    const outcome = solve(
-      this.problemOf(kind, group, ties),
-      ledger,
-      budget,
-      itemAt(group.nodes, 0).poolProblem,
-      this.setting.plainSteps,
-    );
-    const abort = outcome.verdict === 'fits' ? refusalOf(outcome.picks) : undefined;
+    const [problem, pool] = [this.problemOf(kind, group, ties), itemAt(group.nodes, 0).poolProblem];
+    const outcome = solve(problem, ledger, budget, pool, this.setting.plainSteps);
+    const { behaviour } = this.setting.snapshot.cluster.inventory.release;
+    const abort =
+      outcome.verdict === 'fits'
+        ? refusalOf(outcome.picks)
+        : outcome.verdict === 'does-not-fit' && !behaviour.skipsInvalidPools && abortAtPool(problem, pool);
     return abort ? { verdict: 'error', abort } : outcome;
   }
 }

@@ -11,7 +11,10 @@ import type { Topic } from './topic';
 
 /** The words that show that a scenario uses a gate, and the allocator's name for the feature. */
 const GATES: Record<string, [words: RegExp, feature: string]> = {
-  DRAConsumableCapacity: [/allowMultipleAllocations|"capacity":\{"requests|distinctAttribute/, 'consumableCapacity'],
+  DRAConsumableCapacity: [
+    /allowMultipleAllocations|"capacity":\{"requests|distinctAttribute|shareID/,
+    'consumableCapacity',
+  ],
   DRADeviceBindingConditions: [/"bind/, 'deviceBindingAndStatus'],
   DRADeviceTaints: [/"taints?"|"tolerations"/, 'deviceTaints'],
   DRAFractionalCapacityRange: [/$^/, 'fractionalCapacityRange'],

@@ -157,9 +157,10 @@ class Decoder {
       // A create discards `status`, so only the types in it count. The same goes for a field behind a closed gate.
       const isStatus = key === 'status' && fields !== undefined && type?.type === 'object' && !schema.openApi;
       const isDropped = gate && this.isDropped(key, value, gate);
-      const uses = this.gated.length;
+      const [uses, known] = [this.gated.length, this.mismatches.length];
       const decoded = this.child(schema, key, value, type);
       if (isStatus || isDropped) this.gated.length = uses;
+      if (isDropped) this.mismatches.push(...this.mismatches.splice(known).filter(({ is }) => is !== 'invalid-enum'));
       if (!type) excuseMissing((copy ??= { ...map }), key, schema);
       else if (isDropped) delete (copy ??= { ...map })[key];
       else if (decoded !== value && !isStatus) setEntry((copy ??= { ...map }), key, decoded);

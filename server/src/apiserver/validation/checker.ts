@@ -32,6 +32,12 @@ export class Checker {
     return this.target.gateState(gate) === 'on';
   }
 
+  /** See `claimsMayBeTakenOver`. */
+  get isTakenOver(): boolean {
+    const { claimsMayBeTakenOver } = this.target.release.behaviour;
+    return claimsMayBeTakenOver && this.object.kind === 'ResourceClaim' && this.isOn('DeclarativeValidationTakeover');
+  }
+
   /** Only the first fault of a field counts. */
   add(rule: FaultRule, field: Field, message: string, options: Fault['options'] = {}): void {
     const place = JSON.stringify([field.path, options.on === 'key']);

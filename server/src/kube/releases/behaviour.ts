@@ -9,8 +9,10 @@ export function behaviourOf(minor: number) {
     mostDeviceTaints: minor >= 35 ? 16 : 4,
     deviceTaintEffects: ['NoSchedule', 'NoExecute', ...(minor >= 35 ? ['None'] : [])],
     taintRulesHaveSelectors: minor <= 34,
-    /** With `DeclarativeValidationTakeover` on, a toleration in a ResourceClaim must name its effect. */
-    tolerationMayNeedEffect: minor === 35,
+    /** With `DeclarativeValidationTakeover` on, a ResourceClaim is held to a second, stricter set of checks. */
+    claimsMayBeTakenOver: minor === 35,
+    /** The attributes of constraints need a domain in lower case, and both of one constraint are checked. */
+    hasStrictAttributeNames: minor >= 37,
     /** Admission refuses a PodGroup whose Workload, or its template, is missing. */
     podGroupNeedsWorkload: minor === 36,
     /** The templates of one Workload must agree on their priority. */
@@ -19,6 +21,8 @@ export function behaviourOf(minor: number) {
     checksCapacitySigns: minor >= 37,
     /** An init container that is no sidecar may not ask to be restarted for a resize. */
     refusesResizeOfInitContainers: minor >= 36,
+    /** The `restartPolicyRules` of an init container are checked even if it has no `restartPolicy`. */
+    checksBareRestartRules: minor >= 35,
     /** A new expression may not yet use `sort`, `flatten` and the other extensions for lists. */
     lacksListExtensions: minor <= 34,
     /** CEL is of the revision that `cel/library/revisions.ts` describes. */
@@ -28,6 +32,8 @@ export function behaviourOf(minor: number) {
 
     /** A pool that lacks slices is left alone. Before, what there was of it was used. */
     skipsIncompletePools: minor >= 35,
+    /** An invalid pool is left alone. Before, a search that came to it ended in an error. */
+    skipsInvalidPools: minor >= 35,
     /** Pools and slices are tried in the order of their names. Before, pools were tried in a random order. */
     ordersDevices: minor >= 36,
     /** A request takes each device once. Before, it could take several shares of one. */
@@ -59,6 +65,8 @@ export function behaviourOf(minor: number) {
 
     /** A DeviceTaintRule without `deviceSelector` taints every device, where later it taints none. */
     bareTaintRuleTaintsAll: minor <= 36,
+    /** A node that lists an extended resource, even as 0, never gets it from a DeviceClass. */
+    zeroMeansPlugin: minor <= 34,
     /** The scheduler lets the allocator compare list attributes. */
     comparesLists: minor >= 37,
     /** Nodes score higher for an earlier entry of `firstAvailable`. */

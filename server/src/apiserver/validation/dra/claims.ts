@@ -3,6 +3,7 @@ import type { Field } from '../../../kube/field';
 import {
   allOf,
   attributeWithDomain,
+  attributeWithLowerCaseDomain,
   byteLength,
   dnsLabel,
   dnsSubdomain,
@@ -128,8 +129,11 @@ export const claimChecks: TypeChecks = {
   'resource.DeviceConstraint'(constraint, c) {
     const [match, distinct] = [constraint.get('matchAttribute'), constraint.get('distinctAttribute')];
     if (match.isUnset && distinct.isUnset) c.exactlyOne(constraint, ['matchAttribute', 'distinctAttribute']);
+    const isStrict = c.target.release.behaviour.hasStrictAttributeNames;
+    c.name(match, isStrict || c.isTakenOver ? attributeWithLowerCaseDomain : attributeWithDomain);
+    if (isStrict) c.name(distinct, attributeWithLowerCaseDomain);
     // Given both, the server reads only the first.
-    else c.name(match.isUnset ? distinct : match, attributeWithDomain);
+    else if (match.isUnset) c.name(distinct, attributeWithDomain);
   },
   'resource.DeviceClaimConfiguration': (config, c) => c.required(config.get('opaque')),
   'resource.DeviceClassConfiguration': (config, c) => c.required(config.get('opaque')),

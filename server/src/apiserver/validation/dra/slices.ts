@@ -3,7 +3,7 @@ import type { Field } from '../../../kube/field';
 import {
   atMostBytes,
   attributeName,
-  attributeWithDomain,
+  attributeWithLowerCaseDomain,
   dnsLabel,
   dnsSubdomain,
   caselessSubdomain,
@@ -168,7 +168,7 @@ export const sliceChecks: TypeChecks = {
     // Unlike everywhere else, the name may be longer than 63 characters.
     c.required(spec.get('driver'), caselessSubdomain);
     c.name(spec.get('poolName'), poolName);
-    c.name(spec.get('defaultPartitionTypeAttribute'), attributeWithDomain);
+    c.name(spec.get('defaultPartitionTypeAttribute'), attributeWithLowerCaseDomain);
     c.range(spec.get('limit'), 1, 1000);
   },
 };

@@ -12,10 +12,7 @@ export const taintChecks: TypeChecks = {
   'resource.DeviceToleration'(toleration, c) {
     const [operator, effect] = [toleration.get('operator'), toleration.get('effect')];
     if (isGiven(operator)) c.oneOf(operator, ['Equal', 'Exists']);
-    const { deviceTaintEffects, tolerationMayNeedEffect } = c.target.release.behaviour;
-    const needsEffect =
-      tolerationMayNeedEffect && c.object.kind === 'ResourceClaim' && c.isOn('DeclarativeValidationTakeover');
-    if (needsEffect || isGiven(effect)) c.requiredOneOf(effect, deviceTaintEffects);
+    if (c.isTakenOver || isGiven(effect)) c.requiredOneOf(effect, c.target.release.behaviour.deviceTaintEffects);
     checkTolerationValue(toleration, c);
   },
   'resource.DeviceTaintRule': (rule, c) => c.required(rule.get('spec')),

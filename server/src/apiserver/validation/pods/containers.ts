@@ -13,15 +13,24 @@ export function runningContainers(spec: Field): Field[] {
   return [...spec.get('initContainers').items(), ...spec.get('containers').items()];
 }
 
+function readsRestartRules(container: Field | undefined, c: Checker): boolean {
+  const isBare = container?.parent?.key === 'initContainers' && container.get('restartPolicy').isUnset;
+  return !isBare || c.target.release.behaviour.checksBareRestartRules;
+}
+
 function checkRestarts(container: Field, c: Checker): void {
   const [policy, rules] = [container.get('restartPolicy'), container.get('restartPolicyRules')];
   const isInit = container.parent?.key === 'initContainers';
   if (c.isOn('ContainerRestartRules')) c.oneOf(policy, ['Always', 'OnFailure', 'Never']);
-  if (isGiven(rules) && policy.isUnset)
-    c.missing(policy, 'A container with `restartPolicyRules` needs its own `restartPolicy`.');
-  c.atMost(rules, 20);
+  if (readsRestartRules(container, c)) {
+    if (isGiven(rules) && policy.isUnset)
+      c.missing(policy, 'A container with `restartPolicyRules` needs its own `restartPolicy`.');
+    c.atMost(rules, 20);
+  }
 
   const isSidecar = policy.isUnknown || policy.value === 'Always';
+  if (isInit && policy.value === 'Always' && !c.isOn('RestartAllContainersOnContainerExits'))
+    c.forbidBeside(rules, policy, 'in a sidecar, without the feature gate `RestartAllContainersOnContainerExits`');
   if (isInit && !isSidecar) {
     for (const key of ONLY_WHILE_RUNNING)
       c.forbid(
@@ -96,11 +105,13 @@ export const containerChecks: TypeChecks = {
     c.requiredOneOf(policy.get('restartPolicy'), ['NotRequired', 'RestartContainer']);
   },
   'core.ContainerRestartRule'(rule, c) {
+    if (!readsRestartRules(rule.parent?.parent, c)) return;
     const actions = c.isOn('RestartAllContainersOnContainerExits') ? ['Restart', 'RestartAllContainers'] : ['Restart'];
     c.requiredOneOf(rule.get('action'), actions);
     c.required(rule.get('exitCodes'));
   },
   'core.ContainerRestartRuleOnExitCodes'(codes, c) {
+    if (!readsRestartRules(codes.parent?.parent?.parent, c)) return;
     c.requiredOneOf(codes.get('operator'), ['In', 'NotIn']);
     c.atMost(codes.get('values'), 255);
   },
