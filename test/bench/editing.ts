@@ -101,7 +101,7 @@ export function editingRows(definitions) {
       smallerBy(15, 'Start to first diagnostics, against yaml-language-server', start, full),
       smallerBy(3, 'The same, against its two-kind schema', start, small),
       smallerBy(
-        10,
+        20,
         'Edit to diagnostics in 10,000 lines, its debounce taken off',
         ours.time,
         theirs.time - PEER_DEBOUNCE,

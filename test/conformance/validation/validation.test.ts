@@ -20,7 +20,6 @@ const KNOWN_MISSES = {
     '3829 ValidatingAdmissionPolicy: missed',
   ],
   'all on': [
-    '48 ResourceSlice: caught elsewhere',
     '154 Secret: caught elsewhere',
     '904 PodTemplate: caught elsewhere',
     '2232 Pod: caught elsewhere',
@@ -31,7 +30,6 @@ const KNOWN_MISSES = {
   ],
   'betas off': [
     '1183 StorageClass: missed',
-    '1871 ResourceSlice: caught elsewhere',
     '2307 Pod: caught elsewhere',
     '2995 ReplicationController: caught elsewhere',
     '3931 ValidatingAdmissionPolicy: missed',

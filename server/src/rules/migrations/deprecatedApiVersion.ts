@@ -7,6 +7,7 @@ import type { Field } from '../../kube/field';
 import type { Fix } from '../../manifest/edit/fix';
 import type { KubeObject } from '../../manifest/objects';
 import { definitionsOf } from '../../workspace/definitions';
+import { linkTo } from '../links';
 import type { Rule } from '../rule';
 import { successorOf } from './conversions';
 import { migration, migrationTitle, sentences } from './migration';
@@ -53,6 +54,7 @@ spec:
       severity: early[0] ? 'error' : SEVERITIES[state],
       deprecated: true,
       covers: [root.get('apiVersion'), ...early.flatMap(withFlatTwin)],
+      related: early.map((field) => linkTo(object, `Written as in ${info.replacement}`, field)),
       rewrite: migration(object, info.replacement, convert, context.scope),
       title: migrationTitle(info.replacement),
       others: state === 'unlisted' && !early[0] ? [recordAsServed(apiVersion)] : [],
