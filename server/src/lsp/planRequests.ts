@@ -12,7 +12,10 @@ export function registerPlanRequests(session: Session): void {
   const { connection, service, renders, loader, inbox } = session;
 
   /** Those with an output. Asking for a plan is asking for the render that it needs. */
-  async function releasesOf(path: string | undefined, name: string | undefined): Promise<[LiveRelease | undefined, string[]]> {
+  async function releasesOf(
+    path: string | undefined,
+    name: string | undefined,
+  ): Promise<[LiveRelease | undefined, string[]]> {
     const all = path !== undefined && renders.mayRun ? service.releases.involving(path) : [];
     const chosen = all.find(({ release }) => release.name === name) ?? all[0];
     if (chosen && (chosen.isStale || !chosen.judged)) await renders.update(chosen);
@@ -23,7 +26,9 @@ export function registerPlanRequests(session: Session): void {
     const path = pathOf(params.uri);
     const files = params.isFolder ? service.filesBelow(path) : [path];
     for (const file of files) if (!service.isLoadedAround(file)) await loader.start(file);
-    const key = params.isFolder ? files.find((file) => folderOf(file) === path && RELEASE_FILE.test(baseName(file))) : path;
+    const key = params.isFolder
+      ? files.find((file) => folderOf(file) === path && RELEASE_FILE.test(baseName(file)))
+      : path;
     const [live, releases] = await releasesOf(key, params.release);
     const release = live?.release.name;
     const title = release === undefined ? service.scopeOf(files[0] ?? path).displayPath(path) : `release ${release}`;

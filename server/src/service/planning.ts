@@ -13,7 +13,15 @@ import { type PlanDrawing, planDrawingOf } from '../wording/plan/drawing';
 import { whatIfMistakeText } from '../wording/plan/mistakes';
 import { quantityOn } from '../wording/plan/names';
 import { planRemedyText } from '../wording/plan/remedies';
-import { nodeLossText, type PlanParts, planPartsOf, planReason, type PlanStory, planUncheckedText, tellPlan } from '../wording/plan/story';
+import {
+  nodeLossText,
+  type PlanParts,
+  planPartsOf,
+  planReason,
+  type PlanStory,
+  planUncheckedText,
+  tellPlan,
+} from '../wording/plan/story';
 import { plainText, prose } from '../wording/story';
 
 export type { WhatIf };
@@ -179,7 +187,11 @@ export class Planning {
         const member = this.members[i] as Member;
         return { ...workload, handle: handleOf(member, this.members), replicas: dialOf(member)?.count };
       }),
-      remedies: (plan?.remedies() ?? []).map((remedy) => ({ ...this.remedyOf(remedy), description: `${planRemedyText(remedy)}.`, isWhatIf: remedy.kind === 'scale' || remedy.kind === 'add-nodes' })),
+      remedies: (plan?.remedies() ?? []).map((remedy) => ({
+        ...this.remedyOf(remedy),
+        description: `${planRemedyText(remedy)}.`,
+        isWhatIf: remedy.kind === 'scale' || remedy.kind === 'add-nodes',
+      })),
       mayTryNodeLoss: this.skipsNodeLoss(triesEachNode),
       samples: scope ? listSamples(scope.readBundled).map(({ name }) => name) : [],
     };

@@ -32,7 +32,10 @@ export function checkerFor(crdFiles: readonly string[]): (object: Json) => Check
 
 /** The server gives a CRD's schema, if all versions have the same, the place that it had in an old API. */
 function asWritten([reason, ...fields]: Exclude<Answer, true>): Answer {
-  return [reason, ...fields.map((field) => field.replace(/^spec\.validation\.(?=openAPIV3Schema)/, 'spec.versions.schema.'))];
+  return [
+    reason,
+    ...fields.map((field) => field.replace(/^spec\.validation\.(?=openAPIV3Schema)/, 'spec.versions.schema.')),
+  ];
 }
 
 export function compare(

@@ -34,7 +34,8 @@ test('each remedy, written into the objects, starts every pod, and no smaller co
       if (!remedy.order) expect(verdictOf(after), name).toBe('fits');
       else {
         const place = ({ workload }) => remedy.order.indexOf(`${workload.kind}/${workload.metadata.name}`);
-        const { judgement } = planningOf({ ...after, parts: after.parts.toSorted((a, b) => place(a) - place(b)) }).plan as Plan;
+        const { judgement } = planningOf({ ...after, parts: after.parts.toSorted((a, b) => place(a) - place(b)) })
+          .plan as Plan;
         expect(judgement.likely().bindings.length, name).toBe(after.parts.reduce((sum, { pods }) => sum + pods, 0));
       }
     }

@@ -17,7 +17,12 @@ import { selectorExample } from './examples';
 import { fixesFor, hintsFor } from './fixes';
 
 /** A selector's text is judged alone, so also in a patch, a template, a version that is gone or any other YAML. */
-export const ON_SELECTORS = { kinds: [...SELECTOR_KINDS, 'DeviceTaintRule'], unserved: true, anyYaml: true, evidence: 'value' } as const;
+export const ON_SELECTORS = {
+  kinds: [...SELECTOR_KINDS, 'DeviceTaintRule'],
+  unserved: true,
+  anyYaml: true,
+  evidence: 'value',
+} as const;
 
 /** Later problems in one expression are mostly echoes of the first. */
 const MOST_PROBLEMS = 10;
