@@ -154,6 +154,11 @@ spec:
     expect(refusing(init(`restartPolicy: Always, ${RULES}`), 'stock: true')).toEqual(['1.35']);
   });
 
+  test('a volume goes whole with its dropped image', () => {
+    const text = `${init('')}  volumes: [{ name: model, image: { reference: model }, azureFile: {} }]\n`;
+    expect(refusing(text, 'stock: true')).toEqual(['1.35', '1.36', '1.37']);
+  });
+
   test('a value is not looked at in a field that is dropped, but its type is', () => {
     const off = 'featureGates: { DRADeviceTaints: false }';
     const toleration = (operator) => claim(`tolerations: [{ key: a, operator: ${operator} }]`);
@@ -256,6 +261,16 @@ spec:
     );
     const verdictOn = (release) => resultOf(release, job('') + CLUSTER + broken.join('')).verdict;
     expect(['1.34', '1.35'].map(verdictOn)).toEqual(['error', 'fits']);
+  });
+
+  test('from a resource that names a class, which 1.34 passes over', () => {
+    const limits = 'limits: { deviceclass.resource.kubernetes.io/cards: 1 }';
+    const text = job('').replace('claims: [{ name: card }]', `claims: [{ name: card }], ${limits}`) + CLUSTER;
+    expect(resultOf('1.34', text)).toMatchObject({
+      verdict: 'unknown',
+      reason: expect.stringContaining('gets no device'),
+    });
+    expect(resultOf('1.35', text).verdict).toBe('does-not-fit');
   });
 
   test('where 1.34 would mix up capacities', () => {

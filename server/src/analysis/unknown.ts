@@ -23,6 +23,7 @@ export type Doubt =
         | 'claims-templated'
         | 'claim-unnamed'
         | 'node-name'
+        | 'class-resource-ignored'
         | 'gang-templated'
         | 'gang-empty'
         | 'gang-without-devices'

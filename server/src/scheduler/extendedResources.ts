@@ -5,7 +5,7 @@ import { NANOS_PER_UNIT } from '../kube/quantity';
 import { attempt, entries, list, quantity, Unreadable } from '../kube/strictFields';
 import type { Path, Value } from '../kube/value';
 
-const IMPLICIT_PREFIX = 'deviceclass.resource.kubernetes.io/';
+export const IMPLICIT_PREFIX = 'deviceclass.resource.kubernetes.io/';
 
 interface Ask {
   readonly className: string;

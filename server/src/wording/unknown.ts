@@ -60,6 +60,11 @@ export function doubtSentences(doubt: Doubt): [reason: string, nextStep?: string
         `\`nodeName\` takes ${it} past the scheduler, so nothing allocates its devices.`,
         'Use a `nodeSelector` on `kubernetes.io/hostname`.',
       ];
+    case 'class-resource-ignored':
+      return [
+        `Before 1.35 the scheduler passes over a resource that names a DeviceClass, so ${it} gets no device for it.`,
+        "Use a claim, or the class's `extendedResourceName`.",
+      ];
     case 'gang-templated':
       return [`The size or the topology of ${it} is templated.`, RENDER];
     case 'gang-never-forms':
@@ -142,5 +147,5 @@ export function doubtText(doubt: Doubt): string {
 
 /** A doubt about the object itself has a finding already, or comes with being a template, so it needs no lens. */
 export function deservesLens(doubt: Doubt): boolean {
-  return !('object' in doubt) || 'file' in doubt;
+  return !('object' in doubt) || 'file' in doubt || doubt.kind === 'class-resource-ignored';
 }

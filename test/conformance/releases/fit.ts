@@ -97,6 +97,10 @@ export function fitScenario(
       : behaviour.countersInOwnSlices
         ? sorted
         : withOwnCounters(sorted);
+    // The API server refuses a slice that draws on counters which it lacks.
+    const lacksCounters = ({ spec }: Json): boolean =>
+      !spec.sharedCounters && /consumesCounters/.test(JSON.stringify(spec));
+    if (!behaviour.countersInOwnSlices && slices.some(lacksCounters)) continue;
     const taintRules = drawn.taintRules.map((rule) => ({ ...rule, apiVersion: ruleVersion }));
     const scenario = { ...drawn, slices, taintRules, release, gatesOff, features };
     const independence = behaviour.ordersDevices ? 'whole' : independenceOf(scenario);

@@ -56,6 +56,8 @@ export function schedulingScenario(release: Release, seed: number, index: number
     const needed = Object.keys(GATES).filter((gate) => !gates.info(gate)?.default && GATES[gate]!.test(text));
     if (text.includes('schedulingGroup') !== wantsGang || (index % 3 === 0 && needed.length > 0)) continue;
     if (release.behaviour.mixesUpCapacities && needed.includes('DRAConsumableCapacity')) continue;
+    // Kubefit says `unknown` to these.
+    if (!release.behaviour.servesClassesByName && text.includes('deviceclass.resource')) continue;
     // These queues take the pods of a DaemonSet in an order that cannot be chosen.
     if (drawn.workload.kind === 'DaemonSet' && /"resourceClaims"/.test(JSON.stringify(drawn.workload))) continue;
     const featureGates = { ...drawn.featureGates, ...Object.fromEntries(needed.map((gate) => [gate, true])) };
@@ -65,7 +67,7 @@ export function schedulingScenario(release: Release, seed: number, index: number
 }
 
 export const scheduling: Topic<Answer> = {
-  counts: { recorded: 45, live: 120 },
+  counts: { recorded: 45, live: 400 },
 
   ask: (referee, seed, count) =>
     inBatches(count, (index) => refereeAnswer(referee, schedulingScenario(referee.release, seed, index), TIE_BREAKS)),

@@ -8,7 +8,7 @@ import { quantityOf } from '../../kube/quantity';
 import { attempt, quantity, Unreadable } from '../../kube/strictFields';
 import { formatPath } from '../../kube/value';
 import { isDumped, type KubeObject } from '../../manifest/objects';
-import { extendedResourceClaim } from '../../scheduler/extendedResources';
+import { IMPLICIT_PREFIX, extendedResourceClaim } from '../../scheduler/extendedResources';
 import type { ClaimUse, IncomingPod } from '../../scheduler/workload';
 import { claimsOf } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
@@ -47,6 +47,9 @@ function implicitUse(
 ): (ClaimUse | Unknown)[] {
   if (extendedAmountsOf(spec).length === 0 || spec.get('nodeName').string || !gatesOf(scope)('DRAExtendedResource'))
     return [];
+  const namesClass = extendedAmountsOf(spec).some(({ key }) => String(key).startsWith(IMPLICIT_PREFIX));
+  if (namesClass && !scope.target.release.behaviour.servesClassesByName)
+    return [new Unknown({ kind: 'class-resource-ignored', object })];
   const origin: ClaimOrigin = { object, spec: isTrainJob(object) ? undefined : spec };
   const claim = extendedResourceClaim(spec.value ?? null, classes(), origin);
   if (claim instanceof Unreadable) return [unreadable(object, claim)];

@@ -95,6 +95,14 @@ function droppedFrom({ rule, field }: Fault, gated: readonly GatedUse[]): Field 
   return gated.find((use) => use.state === 'off' && use.otherwise === 'dropped' && isInside(use))?.field;
 }
 
+/** An image volume is dropped whole, with any other source that it has. */
+function isInDroppedVolume({ field }: Fault, gated: readonly GatedUse[]): boolean {
+  return gated.some(
+    ({ gate, state, field: { path } }) =>
+      gate === 'ImageVolume' && state === 'off' && path.slice(0, -1).every((step, i) => field.path[i] === step),
+  );
+}
+
 /** Everything for which the server would refuse to create an object that it can decode. */
 export function validate(
   object: KubeObject,
@@ -107,7 +115,9 @@ export function validate(
     checkMetadata(subject, checker);
     // Of a kind without checks of its own, only the metadata is judged.
     if (CHECKS.has(schema.id ?? '')) visit(subject, schema, checker);
-    return checker.faults.map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
+    return checker.faults
+      .filter((fault) => !isInDroppedVolume(fault, gated))
+      .map((fault) => ({ ...fault, dropped: droppedFrom(fault, gated) }));
   };
   const faults = faultsOf(root);
   return faults.length === 0 ? faults : blameStrayDashes(faults, object, root, faultsOf);

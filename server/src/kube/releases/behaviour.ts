@@ -67,6 +67,10 @@ export function behaviourOf(minor: number) {
     bareTaintRuleTaintsAll: minor <= 36,
     /** A node that lists an extended resource, even as 0, never gets it from a DeviceClass. */
     zeroMeansPlugin: minor <= 34,
+    /** A container can ask for a class as `deviceclass.resource.kubernetes.io/NAME`. Before, that was passed over. */
+    servesClassesByName: minor >= 35,
+    /** A node scores by how a pod changes the balance of its CPU and memory. Before, by the balance that results. */
+    scoresChangeOfBalance: minor >= 36,
     /** The scheduler lets the allocator compare list attributes. */
     comparesLists: minor >= 37,
     /** Nodes score higher for an earlier entry of `firstAvailable`. */

@@ -63,15 +63,17 @@ export function allocationScore(candidacy: Candidacy, { type, resources, shape }
 export function balancedAllocation(candidacy: Candidacy): OwnScore | undefined {
   const [cpu, memory] = [loadOf(candidacy, 'cpu', 'requests'), loadOf(candidacy, 'memory', 'requests')];
   if (cpu.asked === 0 && memory.asked === 0) return undefined;
+  const { scoresChangeOfBalance } = candidacy.snapshot.cluster.inventory.release.behaviour;
   return (node, assumed) => {
     const [cores, bytes] = [cpu.totalOn(node), memory.totalOn(node)];
-    if (cores === 0 || bytes === 0) return FULL / 2 + FULL / 4;
+    if (cores === 0 || bytes === 0) return scoresChangeOfBalance ? FULL / 2 + FULL / 4 : FULL;
     const [coresTaken, bytesTaken] = [cpu.takenOn(node, assumed), memory.takenOn(node, assumed)];
     const balance = (pods: number): number => {
       const a = Math.min(1, (coresTaken + pods * cpu.asked) / cores);
       const b = Math.min(1, (bytesTaken + pods * memory.asked) / bytes);
       return Math.floor((1 - Math.abs((a - b) / 2)) * FULL);
     };
+    if (!scoresChangeOfBalance) return balance(1);
     return FULL / 2 + Math.trunc((FULL / 2 + balance(1) - balance(0)) / 2);
   };
 }
