@@ -156,7 +156,8 @@ spec:
 
   test('a volume goes whole with its dropped image', () => {
     const text = `${init('')}  volumes: [{ name: model, image: { reference: model }, azureFile: {} }]\n`;
-    expect(refusing(text, 'stock: true')).toEqual(['1.35', '1.36', '1.37']);
+    const mounted = `${init('volumeMounts: [{ name: model, mountPath: /a }, { name: model, mountPath: /a }]')}  volumes: [{ name: model, image: { reference: model } }]\n`;
+    for (const each of [text, mounted]) expect(refusing(each, 'stock: true')).toEqual(['1.35', '1.36', '1.37']);
   });
 
   test('a value is not looked at in a field that is dropped, but its type is', () => {
@@ -271,6 +272,38 @@ spec:
       reason: expect.stringContaining('gets no device'),
     });
     expect(resultOf('1.35', text).verdict).toBe('does-not-fit');
+  });
+
+  test('from pods that share a network device and have claims of their own, which 1.35 cannot score', () => {
+    const rest = (reach) => `---
+apiVersion: resource.k8s.io/v1
+kind: DeviceClass
+metadata: { name: links }
+spec: { selectors: [{ cel: { expression: device.driver == "links.example.org" } }] }
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceClaim
+metadata: { name: link }
+spec: { devices: { requests: [{ name: link, exactly: { deviceClassName: links } }] } }
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceSlice
+metadata: { name: links }
+spec: { driver: links.example.org, ${reach}, pool: { name: links, generation: 1, resourceSliceCount: 1 }, devices: [{ name: link }] }
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceSlice
+metadata: { name: b }
+spec: { driver: cards.example.org, nodeName: b, pool: { name: b, generation: 1, resourceSliceCount: 1 }, devices: [{ name: left }] }
+`;
+    const sharing = job('').replace('resourceClaims: [', 'resourceClaims: [{ name: link, resourceClaimName: link }, ');
+    const verdictOn = (release, reach) => resultOf(release, sharing + CLUSTER + rest(reach)).verdict;
+    expect(['1.34', '1.35', '1.36'].map((release) => verdictOn(release, 'allNodes: true'))).toEqual([
+      'fits',
+      'unknown',
+      'fits',
+    ]);
+    expect(verdictOn('1.35', 'nodeName: a')).toBe('fits');
   });
 
   test('where 1.34 would mix up capacities', () => {

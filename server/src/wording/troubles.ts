@@ -67,6 +67,8 @@ export function troubleText(trouble: Trouble): string {
       return `Request ${trouble.option.name} asks for all devices and is not the first alternative. Before 1.36 the scheduler then mixes the alternatives up.`;
     case 'capacities-mixed-up':
       return `Request ${trouble.option.name} asks for capacity. Before 1.35 the scheduler may measure that against the wrong device.`;
+    case 'allocated-beside-pending':
+      return `A pod needs claim ${trouble.claim.name} beside a shared one that is allocated by then. The scheduler of 1.35 fails on such a pod for as long as several nodes could take it.`;
     case 'invalid-pool':
       return `Pool ${poolText(trouble.pool).join(': ')}. Before 1.35 the scheduler gives up when its search comes to such a pool.`;
     case 'all-with-broken-pool':

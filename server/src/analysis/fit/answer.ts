@@ -25,7 +25,7 @@ export interface ClaimLocation {
 export type Trouble =
   | Halt
   | {
-      readonly kind: 'missing-class' | 'all-in-later-alternative' | 'capacities-mixed-up';
+      readonly kind: 'missing-class' | 'all-in-later-alternative' | 'capacities-mixed-up' | 'allocated-beside-pending';
       readonly claim: Claim;
       readonly option: Option;
     }

@@ -20,7 +20,7 @@ import { blockedBy, nodeStagesOf } from './explain/nodeFunnel';
 import { allocationNotes, generalNotes } from './notes';
 import { pictureOf } from './picture';
 import { suggest } from './suggest/suggest';
-import { troublePlace, troubleWithSelectors } from './troubles';
+import { troublePlace, troubleWithSelectors, troubleWithSharing } from './troubles';
 
 export interface FitOptions {
   /** The cluster as it is to be taken, if not as the inventory has it. */
@@ -128,6 +128,9 @@ export function fitIn(setting: Setting, workload: Workload, listsEveryClass = fa
   const attempt = attemptAll(simulation, simulation.newBudget());
   const { verdict, trouble, placed, surveys } = attempt;
   if (trouble && surveys.length === 0) return unsimulated(verdict, trouble, workload, setting);
+
+  const unscored = verdict === 'fits' && troubleWithSharing(workload.pods, setting, workload.wanted !== 1);
+  if (unscored) return unsimulated('unknown', unscored, workload, setting);
 
   const byKind = feasibleByKind(simulation, attempt);
   const fitting = new Set(byKind.flatMap(({ feasible }) => feasible.map(({ node }) => node)));

@@ -2,6 +2,9 @@ import { type Claim, type Option, optionsOf } from '../../allocator/claim';
 import { MAX_DEVICES_PER_CLAIM } from '../../allocator/problem';
 import type { SelectorFailure, Selectors } from '../../allocator/selectors';
 import { itemAt } from '../../base/collections';
+import { selects } from '../../kube/selectors';
+import type { Setting } from '../../scheduler/simulation';
+import type { ClaimUse, PodSet } from '../../scheduler/workload';
 import type { ClaimLocation, Trouble } from './answer';
 
 export function classPlace(claim: Claim, option: Option): ClaimLocation {
@@ -67,4 +70,35 @@ export function troubleWithSelectors(claims: readonly Claim[], selectors: Select
     selectors.release.behaviour.mixesUpAlternatives &&
     options.find(({ request, option }) => option.count === 'all' && option !== request.options[0]);
   return erratic ? { kind: 'all-in-later-alternative', claim: erratic.claim, option: erratic.option } : undefined;
+}
+
+function servesSeveralNodes(claim: Claim, { snapshot: { cluster }, selectors }: Setting): boolean {
+  const { allocated } = claim;
+  if (allocated)
+    return cluster.nodes.filter((node) => !allocated.nodeSelector || selects(allocated.nodeSelector, node)).length > 1;
+  const devices = [...cluster.sharedViews].flatMap(({ units }) => units.map(({ device }) => device));
+  return claim.requests.every(({ options }) =>
+    options.some((option) => devices.some((device) => selectors.matcherFor(option)(device) === true)),
+  );
+}
+
+/** See `failsToScoreMixedClaims`. With `isFollowed`, a shared claim that is pending is allocated when later pods come. */
+export function troubleWithSharing(
+  pods: readonly PodSet[],
+  setting: Setting,
+  isFollowed: boolean,
+): Trouble | undefined {
+  if (!setting.selectors.release.behaviour.failsToScoreMixedClaims) return undefined;
+  for (const { claims } of pods) {
+    const isHeld = ({ claim, sharing }: ClaimUse): boolean =>
+      claim.allocated !== undefined || (isFollowed && sharing !== 'own');
+    const held = claims.filter(isHeld);
+    const pending = claims.find(
+      (use) => !isHeld(use) || (!use.claim.allocated && held.some(({ claim }) => claim.allocated)),
+    );
+    const option = pending?.claim.requests[0]?.options[0];
+    if (option && held.length > 0 && held.every(({ claim }) => servesSeveralNodes(claim, setting)))
+      return { kind: 'allocated-beside-pending', claim: pending.claim, option };
+  }
+  return undefined;
 }

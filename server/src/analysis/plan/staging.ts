@@ -13,7 +13,7 @@ import { membersOf, podGroupOf } from '../../workspace/references';
 import type { Scope } from '../../workspace/scope';
 import type { Trouble } from '../fit/answer';
 import { settingFor } from '../fit/fit';
-import { troubleWithSelectors } from '../fit/troubles';
+import { troubleWithSelectors, troubleWithSharing } from '../fit/troubles';
 import { gatesOf } from '../inventory/gates';
 import type { InventoryInUse } from '../inventory/ownInventory';
 import { type RunningPod, withItsClaims, without } from '../running/running';
@@ -96,7 +96,8 @@ function obstacleOf(member: Member, inUse: InventoryInUse, setting: Setting): Ob
   const [resource] = pods.flatMap((pod) => (pod.claims.length === 0 ? pod.resources : []));
   if (resource !== undefined && !nodes.some(({ allocatable }) => allocatable.size > 0))
     return new Unknown({ kind: 'no-allocatable', resource });
-  const trouble = troubleWithSelectors(pendingClaims(pods), setting.selectors);
+  const trouble =
+    troubleWithSelectors(pendingClaims(pods), setting.selectors) ?? troubleWithSharing(pods, setting, true);
   return trouble && { kind: 'trouble', trouble, isCertain: trouble.kind === 'missing-class' && inUse.isImported };
 }
 

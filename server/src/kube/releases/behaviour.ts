@@ -75,6 +75,8 @@ export function behaviourOf(minor: number) {
     comparesLists: minor >= 37,
     /** Nodes score higher for an earlier entry of `firstAvailable`. */
     scoresAlternatives: minor >= 35,
+    /** Scoring fails for a pod that has an allocated claim beside a pending one, so it needs a single feasible node. */
+    failsToScoreMixedClaims: minor === 35,
     /** The Job controller makes a gang of an Indexed Job that runs all its pods at once. Later, a Job has to ask. */
     infersJobGangs: minor === 36,
   } as const;

@@ -92,15 +92,28 @@ function checkDevices(container: Field, volumes: Volumes, c: Checker): void {
 export function checkVolumes(spec: Field, c: Checker): void {
   const volumes = new Volumes(spec, c);
   c.unique(namesIn(spec.get('volumes')));
+  // With an image volume, the server drops its mounts.
+  const isDropped = (volume: Field): boolean => !volume.has('image') && c.object.root.at(...volume.path).has('image');
+  const dropped = new Set(
+    spec
+      .get('volumes')
+      .items()
+      .filter(isDropped)
+      .map((volume) => volume.get('name').value),
+  );
   for (const container of runningContainers(spec)) {
-    for (const mount of container.get('volumeMounts').items()) {
+    const mounts = container
+      .get('volumeMounts')
+      .items()
+      .filter((mount) => !dropped.has(mount.get('name').value));
+    for (const mount of mounts) {
       volumes.checkDeclared(mount.get('name'));
       checkMount(mount, container, c);
       if (mount.has('bindMountOptions')) checkBindOptions(mount, spec, c);
     }
     if (container.has('volumeDevices')) checkDevices(container, volumes, c);
     c.unique([
-      ...container.select('volumeMounts', '*', 'mountPath'),
+      ...mounts.flatMap((mount) => mount.select('mountPath')),
       ...container.select('volumeDevices', '*', 'devicePath'),
     ]);
     for (const name of container.select('env', '*', 'valueFrom', 'fileKeyRef', 'volumeName')) {
