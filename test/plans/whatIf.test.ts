@@ -82,6 +82,21 @@ test('on many unlike nodes that is tried only when asked', () => {
   expect(planning.result(true).nodeLoss.nodes).toEqual(['n20']);
 });
 
+test('on a large cluster, each cure is near the least and starts every pod in the order that it names', () => {
+  const cluster = pluginNodes(...Array.from({ length: 400 }, () => 4));
+  const apps = { embed: limited('embed', 500, 1), tune: limited('tune', 500, 3) };
+  const { verdict, remedies } = planOf(Object.values(apps), cluster);
+  expect(verdict).toBe('does-not-fit');
+  const [{ scale, order }, { addNodes }] = remedies;
+  expect(order).toEqual(['Deployment/tune', 'Deployment/embed']);
+  // 366 leave room for the 500 cards of embed, and each pod of tune needs a node of its own.
+  expect(scale).toEqual([{ workload: 'Deployment/tune', count: expect.toSatisfy((n) => n <= 366 && n > 330) }]);
+  expect(addNodes).toEqual([{ like: 'n1', count: expect.toSatisfy((n) => n >= 100 && n < 115) }]);
+  const grown = pluginNodes(...Array.from({ length: 400 + addNodes[0].count }, () => 4));
+  expect(planOf([limited('tune', scale[0].count, 3), apps.embed], cluster).verdict).not.toBe('does-not-fit');
+  expect(planOf([apps.tune, apps.embed], grown).verdict).not.toBe('does-not-fit');
+});
+
 const FILES = filesOf([limited('chat', 2, 4), limited('embed', 1, 4)], pluginNodes(4, 4, 4));
 
 test.each([

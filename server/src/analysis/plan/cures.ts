@@ -1,10 +1,11 @@
-import { cached, groupBy, itemAt, sum } from '../../base/collections';
+import { groupBy, itemAt, sum } from '../../base/collections';
 import type { NodeInfo } from '../../scheduler/cluster';
 import { snapshotOf } from '../../scheduler/snapshot';
 import { Unknown } from '../unknown';
 import type { Layout } from './layout';
+import { isLarge, type Lever, leastPassing, pull } from './lever';
 import { type Dial, dialOf, type Member, scaledTo } from './members';
-import { type Change, type PlanRemedy, safeOrderOf } from './remedy';
+import type { PlanRemedy } from './remedy';
 import type { Row, Situation } from './staging';
 import type { Judgement } from './verdict';
 import { MOST_NEW_NODES } from './whatIf';
@@ -15,61 +16,6 @@ const MOST_SCALED = 3;
 const MOST_TRIED_ALONE = 8;
 const MOST_MODELS = 3;
 const MOST_OFFERED_MODELS = 2;
-/** How many nodes and pods there may be in all the plans that look for a change which works in any order. */
-const ANY_ORDER_SIZE = 6000;
-
-/** The least number up to `most` that passes, where all above it are taken to. `guess` is where to start. */
-function leastPassing(most: number, guess: number, passes: (steps: number) => boolean): number | undefined {
-  let [failing, passing]: [number, number | undefined] = [0, undefined];
-  for (
-    let at = Math.min(Math.max(guess, 1), most), stride = 1;
-    at > failing && at < (passing ?? Infinity);
-    stride *= 2
-  ) {
-    if (passes(at)) passing = at;
-    else failing = at;
-    if (passing !== undefined && failing > 0) break;
-    at = passing === undefined ? Math.min(at + stride, most) : Math.max(at - stride, 1);
-  }
-  while (passing !== undefined && passing - failing > 1) {
-    const middle = Math.floor((passing + failing) / 2);
-    if (passes(middle)) passing = middle;
-    else failing = middle;
-  }
-  return passing;
-}
-
-/** A change that can be made in steps, each of which leaves more room. */
-interface Lever {
-  readonly most: number;
-  readonly guess: number;
-  change(steps: number): Change;
-  situation(steps: number): Partial<Situation>;
-}
-
-/** The fewest steps with which some order works, and if that takes more, the fewest with which any does. */
-function pull(judgement: Judgement, { most, guess, change, situation }: Lever): PlanRemedy[] {
-  const tried = new Map<number, Judgement>();
-  const after = (steps: number): Judgement => cached(tried, steps, () => judgement.with(situation(steps)));
-  const fits = (steps: number): boolean => after(steps).verdict === 'fits';
-  const roomy =
-    most > 0 && after(most).hasRoom ? leastPassing(most, guess, (steps) => after(steps).hasRoom) : undefined;
-  if (roomy === undefined || after(roomy).doubt()) return [];
-  if (fits(roomy)) return [change(roomy)];
-  const { nodes, total } = after(roomy).staging.demand;
-  let left = ANY_ORDER_SIZE / (nodes.length + total);
-  const beyond = (passes: (steps: number) => boolean): number | undefined => {
-    const more = leastPassing(most - roomy, 1, (steps) => left-- > 0 && passes(roomy + steps));
-    return more === undefined ? undefined : roomy + more;
-  };
-  const ordered = safeOrderOf(after(roomy)) ? roomy : beyond((steps) => safeOrderOf(after(steps)) !== undefined);
-  const anyOrder = beyond(fits);
-  const needsOrder = ordered !== undefined && ordered < (anyOrder ?? Infinity);
-  return [
-    ...(needsOrder ? [{ ...change(ordered), order: safeOrderOf(after(ordered)) }] : []),
-    ...(anyOrder === undefined ? [] : [change(anyOrder)]),
-  ];
-}
 
 interface Scalable {
   readonly member: Member;
@@ -129,7 +75,7 @@ export function fewerReplicas(judgement: Judgement, layout: Layout): PlanRemedy[
   const inTurn = rows.toReversed().sort((a, b) => Math.sign(pendingOf(b)) - Math.sign(pendingOf(a)));
   const found: PlanRemedy[][] = [];
   for (const scalable of inTurn.flatMap(scalableOf).slice(0, MOST_TRIED_ALONE)) {
-    const remedies = found.length < MOST_SCALED ? pull(judgement, scaling(judgement, [scalable], pending)) : [];
+    const remedies = found.length < (isLarge(judgement) ? 1 : MOST_SCALED) ? pull(judgement, scaling(judgement, [scalable], pending)) : [];
     if (remedies.length > 0) found.push(remedies);
   }
   const all = rows.flatMap(scalableOf);
@@ -167,7 +113,7 @@ function moreNodes(judgement: Judgement, layout: Layout): PlanRemedy[] {
   const offered = new Set<number>();
   const remedies: PlanRemedy[] = [];
   for (const { node: like, size } of modelsFor(judgement, layout).slice(0, MOST_MODELS * 2)) {
-    if (offered.has(size) || offered.size >= MOST_OFFERED_MODELS) continue;
+    if (offered.has(size) || offered.size >= (isLarge(judgement) ? 1 : MOST_OFFERED_MODELS)) continue;
     const found = pull(judgement, {
       most,
       guess: shortage && size > 0 ? Math.ceil((shortage.wanted - shortage.free) / size) : 1,

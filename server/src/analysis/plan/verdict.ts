@@ -91,15 +91,22 @@ export class Judgement {
     return this.likely().bindings.length === this.staging.demand.total;
   }
 
-  private findDoubt(): PlanDoubt | undefined {
-    const [room, { rows, demand }] = [this.room(), this.staging];
-    if (room.is === 'short' || room.is === 'blocked') return undefined;
+  /** A workload or a count that is not known. */
+  doubtInInput(): PlanDoubt | undefined {
+    const { rows, situation } = this.staging;
     const unseen = rows.find(({ obstacle }) => obstacle);
     if (unseen) return { kind: 'workload', row: unseen };
     const uncounted = rows.find(({ member }) => member.subject.caveats.some(({ kind }) => kind === 'count-unknown'));
     if (uncounted) return { kind: 'count-unknown', row: uncounted };
-    const [file] = this.staging.situation.unread ?? [];
-    if (file !== undefined) return { kind: 'unread', file };
+    const [file] = situation.unread ?? [];
+    return file === undefined ? undefined : { kind: 'unread', file };
+  }
+
+  private findDoubt(): PlanDoubt | undefined {
+    const [room, { demand }] = [this.room(), this.staging];
+    if (room.is === 'short' || room.is === 'blocked') return undefined;
+    const inInput = this.doubtInInput();
+    if (inInput) return inInput;
     if (room.is === 'in-doubt') return room.doubt;
     const mayFit = room.is === 'enough' && 'orders' in this.search();
     const { trouble } = demand.course;
