@@ -16,6 +16,16 @@ const common = {
   logLevel: 'warning',
 };
 
+/** Large, and required only for broken YAML or a regular expression. In files of their own, a start need not parse them. */
+const LATE_LIBRARIES = ['yaml', 're2js'];
+const lateLibraries = {
+  name: 'late-libraries',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: new RegExp(`^(${LATE_LIBRARIES.join('|')})$`) }, ({ path, kind }) =>
+      kind === 'require-call' ? { path: `./${path}.js`, external: true } : undefined,
+    ),
+};
+
 const { metafile } = await build({
   ...common,
   entryPoints: {
@@ -23,7 +33,9 @@ const { metafile } = await build({
     server: 'server/src/lsp/main.ts',
     relay: 'server/src/lsp/relay.ts',
     cli: 'server/src/cli/main.ts',
+    ...Object.fromEntries(LATE_LIBRARIES.map((name) => [name, name])),
   },
+  plugins: [lateLibraries],
   external: ['vscode'],
   metafile: true,
 });

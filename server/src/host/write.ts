@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   accessSync,
   closeSync,
@@ -131,7 +130,7 @@ function undoAll(files: readonly Staged[]): string[] {
 function replaceAll(replacements: readonly Replacement[]): void {
   const temporaries: string[] = [];
   const temporaryBeside = (path: string): string => {
-    const temporary = join(dirname(path), `.kubefit-${randomUUID()}.tmp`);
+    const temporary = join(dirname(path), `.kubefit-${crypto.randomUUID()}.tmp`);
     temporaries.push(temporary);
     return temporary;
   };

@@ -5,7 +5,7 @@ import {
   MarkupKind,
   type ServerCapabilities,
   TextDocumentSyncKind,
-} from 'vscode-languageserver/node';
+} from './library';
 import { withoutMarkup } from '../features/markdown';
 import { TOKEN_TYPES } from '../features/provider';
 

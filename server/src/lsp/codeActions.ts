@@ -4,7 +4,7 @@ import {
   CodeActionKind,
   type CodeActionParams,
   Command,
-} from 'vscode-languageserver/node';
+} from './library';
 import { withoutTicks } from '../base/labels';
 import type { Report } from '../rules/report';
 import type { Change } from '../service/changes';

@@ -4,7 +4,7 @@ import {
   CompletionItemTag,
   InsertTextFormat,
   InsertTextMode,
-} from 'vscode-languageserver/node';
+} from './library';
 import { withoutIcons } from '../base/labels';
 import type { Completion } from '../features/provider';
 import { documentationFor, knowsKind } from './capabilities';

@@ -1,4 +1,4 @@
-import { SemanticTokensBuilder } from 'vscode-languageserver/node';
+import { SemanticTokensBuilder } from './library';
 import { withoutIcons } from '../base/labels';
 import { markupFor, tokenTypesFor } from './capabilities';
 import { askAt } from './navigation';

@@ -6,7 +6,7 @@ import {
   DiagnosticSeverity,
   DiagnosticTag,
   DocumentDiagnosticReportKind,
-} from 'vscode-languageserver/node';
+} from './library';
 import { packageFolder } from '../host/nodeHost';
 import type { Finding } from '../service/findings';
 import { pullsDiagnostics } from './capabilities';

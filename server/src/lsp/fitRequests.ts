@@ -1,4 +1,4 @@
-import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
+import { LSPErrorCodes, ResponseError, type CancellationToken } from './library';
 import { ImportError, importCluster, type OnStep, saveImport } from '../host/clusterImport';
 import { KubectlError, kubectl, listContexts, type Kubectl } from '../host/kubectl';
 import { Fitting, inventoryChoices } from '../service/fitting';

@@ -6,7 +6,7 @@ import {
   Disposable,
   type Message,
   type MessageStrategy,
-} from 'vscode-languageserver/node';
+} from './library';
 import { interruptibly } from '../base/interruption';
 
 /** A message as the relay hands it on. Those that wait their turn are numbered. */

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Connection, WorkDoneProgressServerReporter } from 'vscode-languageserver/node';
+import type { Connection, WorkDoneProgressServerReporter } from './library';
 import type { Steps } from '../base/steps';
 import type { Service } from '../service/service';
 import type { Config } from '../workspace/config';

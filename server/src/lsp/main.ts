@@ -1,5 +1,5 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { AbstractMessageWriter, createConnection, type Message } from 'vscode-languageserver/node';
+import { AbstractMessageWriter, createConnection, type Message } from './library';
 import { Inbox } from './inbox';
 import { serve } from './server';
 

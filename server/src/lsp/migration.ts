@@ -1,6 +1,6 @@
 import { withoutTicks } from '../base/labels';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ErrorCodes, LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
+import { ErrorCodes, LSPErrorCodes, ResponseError, type CancellationToken } from './library';
 import type { Steps } from '../base/steps';
 import { releaseNamed } from '../kube/releases';
 import type { Release } from '../kube/releases/release';

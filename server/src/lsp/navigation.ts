@@ -4,7 +4,7 @@ import {
   ResponseError,
   SymbolKind,
   type TextDocumentPositionParams,
-} from 'vscode-languageserver/node';
+} from './library';
 import type { Editing } from '../service/editing';
 import type { Location } from '../service/findings';
 import { knowsKind } from './capabilities';

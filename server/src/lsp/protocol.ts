@@ -1,4 +1,4 @@
-import type { Range, TextEdit } from 'vscode-languageserver/node';
+import type { Range, TextEdit } from './library';
 
 // What the VS Code client and the server say to each other beyond the standard protocol.
 

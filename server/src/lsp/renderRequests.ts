@@ -1,4 +1,4 @@
-import type { CancellationToken, TextDocumentPositionParams } from 'vscode-languageserver/node';
+import type { CancellationToken, TextDocumentPositionParams } from './library';
 import type { KubeObject } from '../manifest/objects';
 import type { Location } from '../service/findings';
 import type { LiveRelease } from '../service/releases/liveRelease';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { CancellationToken, Connection } from 'vscode-languageserver/node';
+import type { CancellationToken, Connection } from './library';
 import { bugReport } from '../base/words';
 import { runJob } from '../host/renderers';
 import type { Outcome, Runs } from '../render/programs';

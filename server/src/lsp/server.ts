@@ -1,4 +1,4 @@
-import { type Connection, DidChangeConfigurationNotification, WatchKind } from 'vscode-languageserver/node';
+import { type Connection, DidChangeConfigurationNotification, WatchKind } from './library';
 import { packageVersion } from '../host/nodeHost';
 import { serverCapabilities } from './capabilities';
 import { registerCodeActions } from './codeActions';

@@ -8,7 +8,7 @@ import {
   type FileSystemWatcher,
   type Position,
   type Range,
-} from 'vscode-languageserver/node';
+} from './library';
 import { baseName } from '../base/paths';
 import { nodeHost } from '../host/nodeHost';
 import { Lines } from '../manifest/lines';

@@ -1,5 +1,5 @@
 import { GlobError, globMatcher } from '../base/glob';
-import { type InitializeParams, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import { type InitializeParams, MessageType, ShowMessageNotification } from './library';
 import { withoutLinks } from '../base/labels';
 import { Field } from '../kube/field';
 import { formatPath, isMap, type Value } from '../kube/value';

@@ -3,7 +3,7 @@ import {
   TextDocumentEdit,
   type TextEdit as ProtocolEdit,
   type WorkspaceEdit,
-} from 'vscode-languageserver/node';
+} from './library';
 import { changedLines } from '../service/changedLines';
 import type { FileChange } from '../service/changes';
 import type { FixedFile } from '../service/fixAll';
