@@ -148,15 +148,3 @@ test('a broken configuration, an unreadable file and a link loop are reported, a
     expect(stdout).toContain('its symbolic links form a loop');
   });
 });
-
-test('a second thread changes nothing in what 4,000 files give', () => {
-  const pod = (i) => (i % 997 === 3 ? WRONG_TYPE : `apiVersion: v1\nkind: Namespace\nmetadata: { name: n${i} }\n`);
-  const files = Object.fromEntries(
-    Array.from({ length: 4000 }, (_, i) => [`${String(i).padStart(4, '0')}.yaml`, pod(i)]),
-  );
-  return inScratch(files, (folder) => {
-    const { findings, summary } = asJson(folder, []);
-    expect(findings.map(({ file }) => file)).toEqual(['0003.yaml', '1000.yaml', '1997.yaml', '2994.yaml', '3991.yaml']);
-    expect(summary).toMatchObject({ files: 4000, checked: 4000 });
-  });
-});

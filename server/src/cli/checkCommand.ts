@@ -12,17 +12,15 @@ import { printText } from './formats/text';
 import { displayPath, type Inputs, openInputs } from './inputs';
 import { choice, type Options } from './options';
 import { notRendered, renderReleases } from './rendering';
-import { type Screening, startScreening } from './screening';
 import { withProgress } from './terminal';
 
 /** The findings of the inputs, and of the configuration that they are judged by. */
-function check({ service, paths }: Inputs, releases: readonly LiveRelease[] = [], screening?: Screening): Finding[] {
+function check({ service, paths }: Inputs, releases: readonly LiveRelease[] = []): Finding[] {
   const findings: Finding[] = [];
   const checked = new Set([...service.configFilesOf(paths), ...paths]);
   // A release's mistake may lie in a base or a helper that was not named.
   const behind = releases.flatMap(({ judged }) => judged?.findings.map(({ file }) => file.path) ?? []);
   for (const path of withProgress('Checking', [...new Set([...checked, ...behind])])) {
-    if (screening?.countsOf(path)) continue;
     for (const finding of service.findings(path)) if (finding.releases || checked.has(path)) findings.push(finding);
   }
   return findings;
@@ -32,11 +30,11 @@ export function findingsOf(inputs: Inputs): Placed[] {
   return check(inputs).map((finding) => place(inputs.service, finding));
 }
 
-function summaryOf(inputs: Inputs, releases: readonly LiveRelease[] | undefined, screening?: Screening): Summary {
+function summaryOf(inputs: Inputs, releases: readonly LiveRelease[] | undefined): Summary {
   const { service, paths } = inputs;
   const rendered = releases?.filter(({ judged }) => judged?.output);
   const judged = [...notRendered(inputs, releases ?? []), ...(rendered ?? []).map(({ path }) => path)];
-  const counts = judged.map((path) => screening?.countsOf(path) ?? service.countObjects(path));
+  const counts = judged.map((path) => service.countObjects(path));
   const total = (key: 'checked' | 'skipped'): number => sum(counts, (count) => count[key]);
   return { files: paths.length, checked: total('checked'), skipped: total('skipped'), releases: rendered?.length };
 }
@@ -49,11 +47,9 @@ export async function checkCommand(options: Options): Promise<number> {
   const releases = options.render ? await renderReleases(inputs) : undefined;
   if (options['write-baseline'] !== undefined)
     await writeBaseline(inputs, options['write-baseline'], check(inputs, releases));
-  const screening = startScreening(options, inputs.paths);
-  const all = check(inputs, releases, screening);
-  screening?.stop();
+  const all = check(inputs, releases);
   const { shown, counts } = applyBaselines(inputs, options, all);
-  const summary = { ...summaryOf(inputs, releases, screening), ...counts };
+  const summary = { ...summaryOf(inputs, releases), ...counts };
 
   const isForCodeHost = format === 'sarif' || format === 'github';
   const nameOf = (path: string): string => (isForCodeHost ? repositoryPath(path) : undefined) ?? displayPath(path);

@@ -47,14 +47,10 @@ function holding({ path, text }: Held, host: Host): Host {
 }
 
 /** With `cluster`, the paths are all that is in view, so that no manifest stands in for an object of the cluster. */
-export async function openInputs(
-  options: Options,
-  cluster?: { readonly held?: Held },
-  warn: (note: string) => unknown = printNote,
-): Promise<Inputs> {
+export async function openInputs(options: Options, cluster?: { readonly held?: Held }): Promise<Inputs> {
   const currentFolder = corePath('.');
   const mentioned = [...options.paths, ...(options.inventory ?? []), options.config ?? []].flat().map(corePath);
-  const disk = nodeHost((message) => warn(`kubefit: ${message.replace(`${currentFolder}/`, '')}`), mentioned);
+  const disk = nodeHost((message) => printNote(`kubefit: ${message.replace(`${currentFolder}/`, '')}`), mentioned);
   const host = cluster?.held ? holding(cluster.held, disk) : disk;
   const existing = (given: string): string => {
     const path = corePath(given);

@@ -1,9 +1,7 @@
-import { isMainThread, workerData } from 'node:worker_threads';
 import { nearest } from '../base/nearest';
 import { packageVersion } from '../host/nodeHost';
 import { DEFAULT_RELEASE, releaseNames, RELEASES } from '../kube/releases';
 import { COMMON_FLAGS, type Flag, type Options, parseOptions, UsageError } from './options';
-import type { ScreeningOrder } from './screening';
 import { print, printNote } from './terminal';
 
 const USAGE = `Kubefit checks Kubernetes manifests, and tells whether their device claims fit.
@@ -95,11 +93,8 @@ async function run(args: readonly string[]): Promise<number> {
   return 0;
 }
 
-const work = isMainThread
-  ? run(process.argv.slice(2))
-  : import('./screening').then(({ screen }) => screen(workerData as ScreeningOrder));
-work.then(
-  (status) => (process.exitCode = status ?? 0),
+run(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
   (error: unknown) => {
     const bug = `Kubefit failed. This is a bug in it.\n${error instanceof Error ? error.stack : String(error)}`;
     printNote(...`kubefit: ${error instanceof UsageError ? error.message : bug}`.split('\n'));
