@@ -82,7 +82,12 @@ export function planMs(cluster, pods) {
   const before = process.cpuUsage();
   const { verdict, workloads, remedies } = Planning.of([service.contextOf(path)]).result();
   const { user, system } = process.cpuUsage(before);
-  return { ms: (user + system) / 1000, verdict, remedies, placed: workloads.reduce((sum, { placed }) => sum + placed, 0) };
+  return {
+    ms: (user + system) / 1000,
+    verdict,
+    remedies,
+    placed: workloads.reduce((sum, { placed }) => sum + placed, 0),
+  };
 }
 
 export const CLUSTERS = { idle: idleCluster, busy: busyCluster };

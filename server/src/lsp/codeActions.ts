@@ -1,10 +1,4 @@
-import {
-  type CancellationToken,
-  type CodeAction,
-  CodeActionKind,
-  type CodeActionParams,
-  Command,
-} from './library';
+import { type CancellationToken, type CodeAction, CodeActionKind, type CodeActionParams, Command } from './library';
 import { withoutTicks } from '../base/labels';
 import type { Report } from '../rules/report';
 import type { Change } from '../service/changes';

@@ -1,12 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import {
-  type Diagnostic,
-  DiagnosticSeverity,
-  DiagnosticTag,
-  DocumentDiagnosticReportKind,
-} from './library';
+import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, DocumentDiagnosticReportKind } from './library';
 import { packageFolder } from '../host/nodeHost';
 import type { Finding } from '../service/findings';
 import { pullsDiagnostics } from './capabilities';

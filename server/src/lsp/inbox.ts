@@ -1,12 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MessagePort } from 'node:worker_threads';
-import {
-  AbstractMessageReader,
-  type DataCallback,
-  Disposable,
-  type Message,
-  type MessageStrategy,
-} from './library';
+import { AbstractMessageReader, type DataCallback, Disposable, type Message, type MessageStrategy } from './library';
 import { interruptibly } from '../base/interruption';
 
 /** A message as the relay hands it on. Those that wait their turn are numbered. */

@@ -1,9 +1,4 @@
-import {
-  CreateFile,
-  TextDocumentEdit,
-  type TextEdit as ProtocolEdit,
-  type WorkspaceEdit,
-} from './library';
+import { CreateFile, TextDocumentEdit, type TextEdit as ProtocolEdit, type WorkspaceEdit } from './library';
 import { changedLines } from '../service/changedLines';
 import type { FileChange } from '../service/changes';
 import type { FixedFile } from '../service/fixAll';

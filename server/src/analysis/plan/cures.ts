@@ -75,7 +75,10 @@ export function fewerReplicas(judgement: Judgement, layout: Layout): PlanRemedy[
   const inTurn = rows.toReversed().sort((a, b) => Math.sign(pendingOf(b)) - Math.sign(pendingOf(a)));
   const found: PlanRemedy[][] = [];
   for (const scalable of inTurn.flatMap(scalableOf).slice(0, MOST_TRIED_ALONE)) {
-    const remedies = found.length < (isLarge(judgement) ? 1 : MOST_SCALED) ? pull(judgement, scaling(judgement, [scalable], pending)) : [];
+    const remedies =
+      found.length < (isLarge(judgement) ? 1 : MOST_SCALED)
+        ? pull(judgement, scaling(judgement, [scalable], pending))
+        : [];
     if (remedies.length > 0) found.push(remedies);
   }
   const all = rows.flatMap(scalableOf);

@@ -70,7 +70,9 @@ function pullExactly(judgement: Judgement, { most, guess, change, situation }: L
 /** Nearly the fewest steps with which all start if the largest pods come first. No other order is tried. */
 function pullRoughly(judgement: Judgement, { most, guess, change, situation }: Lever): PlanRemedy[] {
   const isHopeless = (after: Judgement): boolean =>
-    after.staging.demand.total > MOST_PODS || after.doubtInInput() !== undefined || findShortage(after.staging.demand) !== undefined;
+    after.staging.demand.total > MOST_PODS ||
+    after.doubtInInput() !== undefined ||
+    findShortage(after.staging.demand) !== undefined;
   if (most <= 0 || isHopeless(judgement.with(situation(most)))) return [];
   const unit = Math.ceil(Math.max(guess, 1) / ROUGH_PARTS);
   const found = new Map<number, PlanRemedy>();
