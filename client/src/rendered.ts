@@ -21,7 +21,7 @@ import {
 import type { Server } from './server';
 
 /** The output of a release that the active file has a part in. The user picks one of several. */
-export async function chooseRelease(server: Server, file?: Uri): Promise<Uri | undefined> {
+async function chooseRelease(server: Server, file?: Uri): Promise<Uri | undefined> {
   const folder = workspace.workspaceFolders?.[0];
   const uri = file ?? window.activeTextEditor?.document.uri ?? (folder && Uri.joinPath(folder.uri, 'manifest.yaml'));
   const client = await server.client();

@@ -37,7 +37,7 @@ export function growsWithPods({ perKind }: Tally): boolean {
 }
 
 /** A tally as it stands while pods are placed. */
-export class DomainCounts {
+class DomainCounts {
   total: number;
   private readonly counts: Int32Array;
   private readonly counted = once(() => [...new Set(this.tally.domainOf)].filter((domain) => domain >= 0));

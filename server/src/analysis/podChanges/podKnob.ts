@@ -30,7 +30,7 @@ export function removal(field: Field): ValueEdit {
 }
 
 /** The field of `spec` that has the same value as `model`, at its path or at other indexes of the same lists. */
-export function counterpartIn(spec: Field, model: Field): Field | undefined {
+function counterpartIn(spec: Field, model: Field): Field | undefined {
   const pattern: Path = model.path.map((step) => (typeof step === 'number' ? '*' : step));
   return spec.select(...pattern).find(({ value }) => sameValue(value, model.value));
 }

@@ -40,7 +40,7 @@ function isSelectorText(value: unknown): boolean {
 }
 
 /** Whether a map is written as a request or a class is: it names a class, or has `selectors` that read a device. */
-export function isRequestLike(map: ValueMap): boolean {
+function isRequestLike(map: ValueMap): boolean {
   const selectors = map['selectors'];
   const readsDevice = (item: Value): boolean => {
     const text = valueAt(item, ['cel', 'expression']);

@@ -28,7 +28,7 @@ export const RELEASES: readonly Release[] = [
 ];
 
 /** Of a version such as `1.35`, `v1.35.2` or `1.35.2-gke.100`. */
-export function minorOf(version: string): number | undefined {
+function minorOf(version: string): number | undefined {
   const minor = /^v?1\.(0|[1-9]\d*)(\.\d+.*)?$/.exec(version)?.[1];
   return minor === undefined ? undefined : Number(minor);
 }

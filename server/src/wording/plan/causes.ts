@@ -37,7 +37,7 @@ function goodText(good: Good, amount: number): string {
   }
 }
 
-export function rowsBehind({ kinds }: Shortage, { demand, rowOf }: Staging): Row[] {
+function rowsBehind({ kinds }: Shortage, { demand, rowOf }: Staging): Row[] {
   const entries = demand.entries.filter(({ kind, count }) => count > 0 && kinds.includes(kind));
   return [...new Set(entries.map(({ index }) => itemAt(rowOf, index)))];
 }

@@ -52,7 +52,7 @@ export interface Kustomization {
 
 export type ReadDocuments = (path: string) => readonly ManifestDocument[];
 
-export function kustomizationDocument(folder: string, read: ReadDocuments): ManifestDocument | undefined {
+function kustomizationDocument(folder: string, read: ReadDocuments): ManifestDocument | undefined {
   return KUSTOMIZATION_NAMES.flatMap((name) => read(resolvePath(folder, name))).find(({ root }) => root.isSet);
 }
 

@@ -13,7 +13,7 @@ import type { Choice } from './choice';
 const COMMON_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'status', 'data'];
 
 /** Kubernetes' own kinds, and those that the CRDs in view serve. No schema is read for this. */
-export function knownKinds(scope: Scope): readonly KindInfo[] {
+function knownKinds(scope: Scope): readonly KindInfo[] {
   const { named, found } = scope.crds();
   const custom = [...named, ...found].flatMap((definition) => {
     const { kind = '', namespaced = true, versions = [] } = kindDefinedBy(definition.outline ?? definition.root) ?? {};
