@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { slice } from '../support/manifests';
@@ -29,6 +30,18 @@ test('no program runs without --render, and with it each runs on a copy with no 
         expect(cwd.startsWith(folder) || existsSync(cwd)).toBe(false);
         expect([env.KUBECONFIG, env.HELM_KUBEAPISERVER]).toEqual([`${cwd}/kubeconfig`, undefined]);
       }
+    }),
+  ));
+
+test('an interrupt ends the program, and leaves no copy', () =>
+  inScratch({}, (bin) =>
+    inScratch(servingChart(), async (cwd) => {
+      const runs = standInPrograms(bin, ['helm'], 'setTimeout(() => {}, 25_000)');
+      const child = spawn(process.execPath, [COMMAND, 'check', '--render'], { cwd, env: { PATH: bin } });
+      await expect.poll(runs, { timeout: 20_000 }).toHaveLength(1);
+      child.kill('SIGINT');
+      expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+      expect(existsSync(runs()[0].cwd)).toBe(false);
     }),
   ));
 

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { counted } from '../base/words';
+import { holdingInterrupts } from '../host/interrupts';
 import { runAll } from '../host/renderers';
 import { kindSpot, type LiveRelease } from '../service/releases/liveRelease';
 import type { Service } from '../service/service';
@@ -12,13 +13,18 @@ import { printNote, showStatus } from './terminal';
 export async function renderReleases({ service, paths }: Inputs): Promise<LiveRelease[]> {
   const releases = [...new Set(paths.flatMap((path) => service.releases.involving(path)))];
   const waiting = releases.entries();
-  const work = async (): Promise<void> => {
+  const work = async (signal: AbortSignal): Promise<void> => {
     for (const [index, release] of waiting) {
       showStatus(`Rendering ${index + 1} of ${counted(releases.length, 'release')}`);
-      await runAll(release.update());
+      await runAll(release.update(), signal);
     }
   };
-  await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
+  // The temporary copies may hold secrets, so each is removed before the command ends.
+  await holdingInterrupts(async (signal) => {
+    const workers = Array.from({ length: Math.min(availableParallelism(), 8) }, () => work(signal));
+    await Promise.allSettled(workers);
+    await Promise.all(workers);
+  });
   showStatus('');
   const notes = releases.flatMap(({ release, judged }) => {
     const result = judged?.result;

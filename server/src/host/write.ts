@@ -17,10 +17,10 @@ import {
   type Stats,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { assertCleanlyDecoded, decode, encode } from './encoding';
 import { causeOf } from './errors';
 import { readBytes } from './read';
+import { holdingInterrupts } from './interrupts';
 
 // write-file-atomic does not serve: it takes one file at a time, drops an owner that it cannot keep, and on a full
 // disk puts the part that it could write in the file's place.
@@ -150,23 +150,10 @@ function replaceAll(replacements: readonly Replacement[]): void {
   }
 }
 
-const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
 /**
  * Changes all the files or none, and keeps their encoding, owner, mode and links. Throws a `WriteError`.
  * Ctrl+C and its like take effect once that is done.
  */
-export async function replaceFiles(replacements: readonly Replacement[]): Promise<void> {
-  const caught: NodeJS.Signals[] = [];
-  const hold = (signal: NodeJS.Signals): void => void caught.push(signal);
-  for (const signal of INTERRUPTS) process.on(signal, hold);
-  try {
-    replaceAll(replacements);
-  } finally {
-    // Node hands over a signal between two turns of its loop.
-    await setImmediate();
-    await setImmediate();
-    for (const signal of INTERRUPTS) process.off(signal, hold);
-    if (caught[0]) process.kill(process.pid, caught[0]);
-  }
+export function replaceFiles(replacements: readonly Replacement[]): Promise<void> {
+  return holdingInterrupts(() => replaceAll(replacements));
 }
