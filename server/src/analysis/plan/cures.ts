@@ -6,7 +6,7 @@ import type { Layout } from './layout';
 import { isLarge, type Lever, leastPassing, pull } from './lever';
 import { type Dial, dialOf, type Member, scaledTo } from './members';
 import type { PlanRemedy } from './remedy';
-import type { Row, Situation } from './staging';
+import type { Row } from './staging';
 import type { Judgement } from './verdict';
 import { MOST_NEW_NODES } from './whatIf';
 
