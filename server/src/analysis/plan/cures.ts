@@ -54,6 +54,7 @@ function scaling({ staging }: Judgement, scalables: readonly Scalable[], guess: 
   return {
     most: sum(scalables, ({ slack }) => slack),
     guess,
+    size: staging.demand.nodes.length + staging.demand.total - guess,
     change: (steps) => ({
       kind: 'scale',
       counts: [...countsAfter(scalables, steps)].map(([member, count]) => ({ member, count })),
@@ -75,10 +76,8 @@ export function fewerReplicas(judgement: Judgement, layout: Layout): PlanRemedy[
   const inTurn = rows.toReversed().sort((a, b) => Math.sign(pendingOf(b)) - Math.sign(pendingOf(a)));
   const found: PlanRemedy[][] = [];
   for (const scalable of inTurn.flatMap(scalableOf).slice(0, MOST_TRIED_ALONE)) {
-    const remedies =
-      found.length < (isLarge(judgement) ? 1 : MOST_SCALED)
-        ? pull(judgement, scaling(judgement, [scalable], pending))
-        : [];
+    const lever = scaling(judgement, [scalable], pending);
+    const remedies = found.length < (isLarge(lever) ? 1 : MOST_SCALED) ? pull(judgement, lever) : [];
     if (remedies.length > 0) found.push(remedies);
   }
   const all = rows.flatMap(scalableOf);
@@ -116,13 +115,15 @@ function moreNodes(judgement: Judgement, layout: Layout): PlanRemedy[] {
   const offered = new Set<number>();
   const remedies: PlanRemedy[] = [];
   for (const { node: like, size } of modelsFor(judgement, layout).slice(0, MOST_MODELS * 2)) {
-    if (offered.has(size) || offered.size >= (isLarge(judgement) ? 1 : MOST_OFFERED_MODELS)) continue;
-    const found = pull(judgement, {
+    const lever: Lever = {
       most,
+      size: demand.nodes.length + demand.total,
       guess: shortage && size > 0 ? Math.ceil((shortage.wanted - shortage.free) / size) : 1,
       change: (count) => ({ kind: 'add-nodes', like: like.name, count }),
       situation: (count) => ({ additions: [...situation.additions, { model: like.name, like, count }] }),
-    });
+    };
+    if (offered.has(size) || offered.size >= (isLarge(lever) ? 1 : MOST_OFFERED_MODELS)) continue;
+    const found = pull(judgement, lever);
     if (found.length > 0) offered.add(size);
     remedies.push(...found);
   }

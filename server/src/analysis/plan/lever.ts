@@ -11,7 +11,7 @@ import { type Judgement, MOST_PODS } from './verdict';
 const ANY_ORDER_SIZE = 6000;
 /** With more nodes and pods than this, a whole plan for each step would take too long. */
 const MOST_EXACT_SIZE = 1000;
-/** Beyond that, steps are taken in this many parts of the first guess. */
+/** Beyond that, steps are taken in this many parts of the first guess, or of what it leaves. */
 const ROUGH_PARTS = 8;
 
 /** The least number up to `most` that passes, where all above it are taken to. `guess` is where to start. */
@@ -39,6 +39,8 @@ export function leastPassing(most: number, guess: number, passes: (steps: number
 export interface Lever {
   readonly most: number;
   readonly guess: number;
+  /** About how many nodes and pods there are once all have room. */
+  readonly size: number;
   change(steps: number): Change;
   situation(steps: number): Partial<Situation>;
 }
@@ -74,7 +76,7 @@ function pullRoughly(judgement: Judgement, { most, guess, change, situation }: L
     after.doubtInInput() !== undefined ||
     findShortage(after.staging.demand) !== undefined;
   if (most <= 0 || isHopeless(judgement.with(situation(most)))) return [];
-  const unit = Math.ceil(Math.max(guess, 1) / ROUGH_PARTS);
+  const unit = Math.ceil(Math.max(Math.min(guess, most - guess), 1) / ROUGH_PARTS);
   const found = new Map<number, PlanRemedy>();
   const starts = (units: number): boolean => {
     const steps = Math.min(units * unit, most);
@@ -83,7 +85,7 @@ function pullRoughly(judgement: Judgement, { most, guess, change, situation }: L
     const { demand } = after.staging;
     const order = largestFirst(demand);
     if (!('orders' in findHang(demand, order)) || demand.course.trouble) return false;
-    found.set(units, { ...change(steps), order: membersInOrder(after.staging, order) });
+    found.set(units, { ...change(steps), order: order.length > 1 ? membersInOrder(after.staging, order) : undefined });
     return true;
   };
   const least = leastPassing(Math.ceil(most / unit), Math.ceil(guess / unit), starts);
@@ -91,10 +93,10 @@ function pullRoughly(judgement: Judgement, { most, guess, change, situation }: L
   return remedy ? [remedy] : [];
 }
 
-export function isLarge({ staging: { demand } }: Judgement): boolean {
-  return demand.nodes.length + demand.total > MOST_EXACT_SIZE;
+export function isLarge({ size }: Lever): boolean {
+  return size > MOST_EXACT_SIZE;
 }
 
 export function pull(judgement: Judgement, lever: Lever): PlanRemedy[] {
-  return (isLarge(judgement) ? pullRoughly : pullExactly)(judgement, lever);
+  return (isLarge(lever) ? pullRoughly : pullExactly)(judgement, lever);
 }
