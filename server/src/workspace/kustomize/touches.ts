@@ -1,3 +1,4 @@
+import { cached, groupBy, itemAt } from '../../base/collections';
 import type { Field } from '../../kube/field';
 import { childOf, isMap, type Path, type Value } from '../../kube/value';
 import { operationsIn } from '../../manifest/jsonPatch';
@@ -78,8 +79,16 @@ export function touchesOf(amendment: FieldAmendment | Omit<PatchAmendment, 'owne
   });
 }
 
-/** The labels and annotations that go on every resource. */
-export function commonTouchesOf({ labels, acting }: Reach): Touch[] {
+const commonTouches = new WeakMap<Reach, readonly Touch[]>();
+
+/** The labels and annotations that go on every resource. Many overlays add the same, so each path is given once. */
+export function commonTouchesOf(reach: Reach): readonly Touch[] {
+  return cached(commonTouches, reach, () =>
+    [...groupBy(addedToAll(reach), ({ path }) => JSON.stringify(path)).values()].map((alike) => itemAt(alike, 0)),
+  );
+}
+
+function addedToAll({ labels, acting }: Reach): Touch[] {
   const onEach = ({ document, field }: Written, ...maps: Path[]): Touch[] =>
     field
       .entries()

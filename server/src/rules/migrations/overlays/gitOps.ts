@@ -29,10 +29,12 @@ export function gitOpsPatches(scope: Scope): ReturnType<typeof readPatch> {
  */
 export function doubtGitOps(edited: Edited, to: string | undefined, following: Following): void {
   const { object, edits } = edited;
+  const patches = gitOpsPatches(following.scope);
+  if (patches.length === 0) return;
   const reaches = following.builds.reachesOf(object.document.file);
   const namings = reaches.flatMap((reach) => reach.namingsIn(reach.acting));
   const name = object.name ?? '';
-  for (const patch of gitOpsPatches(following.scope)) {
+  for (const patch of patches) {
     const { selection } = patch;
     const guises: Guises = {
       names: [name, ...namings.map(({ prefix, suffix }) => prefix + name + suffix)],
