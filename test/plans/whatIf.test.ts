@@ -82,7 +82,7 @@ test('on many unlike nodes that is tried only when asked', () => {
   expect(planning.result(true).nodeLoss.nodes).toEqual(['n20']);
 });
 
-test('on a large cluster, each cure is near the least and starts every pod in the order that it names', () => {
+test('on a large cluster, each cure is near the least, names its order and leaves room', () => {
   const cluster = pluginNodes(...Array.from({ length: 400 }, () => 4));
   const apps = { embed: limited('embed', 500, 1), tune: limited('tune', 500, 3) };
   const { verdict, remedies } = planOf(Object.values(apps), cluster);

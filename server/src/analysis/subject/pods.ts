@@ -45,9 +45,9 @@ function implicitUse(
   classes: () => DeviceClass[],
   scope: Scope,
 ): (ClaimUse | Unknown)[] {
-  if (extendedAmountsOf(spec).length === 0 || spec.get('nodeName').string || !gatesOf(scope)('DRAExtendedResource'))
-    return [];
-  const namesClass = extendedAmountsOf(spec).some(({ key }) => String(key).startsWith(IMPLICIT_PREFIX));
+  const amounts = extendedAmountsOf(spec);
+  if (amounts.length === 0 || spec.get('nodeName').string || !gatesOf(scope)('DRAExtendedResource')) return [];
+  const namesClass = amounts.some(({ key }) => String(key).startsWith(IMPLICIT_PREFIX));
   if (namesClass && !scope.target.release.behaviour.servesClassesByName)
     return [new Unknown({ kind: 'class-resource-ignored', object })];
   const origin: ClaimOrigin = { object, spec: isTrainJob(object) ? undefined : spec };

@@ -157,7 +157,8 @@ class Decoder {
       // A create discards `status`, so only the types in it count. The same goes for a field behind a closed gate.
       const isStatus = key === 'status' && fields !== undefined && type?.type === 'object' && !schema.openApi;
       const isDropped = gate && this.isDropped(key, value, gate);
-      const [uses, known] = [this.gated.length, this.mismatches.length];
+      const uses = this.gated.length;
+      const known = this.mismatches.length;
       const decoded = this.child(schema, key, value, type);
       if (isStatus || isDropped) this.gated.length = uses;
       if (isDropped) this.mismatches.push(...this.mismatches.splice(known).filter(({ is }) => is !== 'invalid-enum'));

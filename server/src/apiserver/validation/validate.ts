@@ -1,7 +1,7 @@
 import { Field } from '../../kube/field';
 import type { TypeSchema } from '../../kube/schema';
 import { Target } from '../../kube/target';
-import { formatPath, isMap } from '../../kube/value';
+import { formatPath, isMap, startsWithPath } from '../../kube/value';
 import type { KubeObject } from '../../manifest/objects';
 import type { Decoded, GatedUse } from '../decoding/decode';
 import type { Fault } from '../fault';
@@ -99,7 +99,7 @@ function droppedFrom({ rule, field }: Fault, gated: readonly GatedUse[]): Field 
 function isInDroppedVolume({ field }: Fault, gated: readonly GatedUse[]): boolean {
   return gated.some(
     ({ gate, state, field: { path } }) =>
-      gate === 'ImageVolume' && state === 'off' && path.slice(0, -1).every((step, i) => field.path[i] === step),
+      gate === 'ImageVolume' && state === 'off' && startsWithPath(field.path, path.slice(0, -1)),
   );
 }
 
